@@ -9,16 +9,16 @@ PEERS := .venv-bench
 
 site: book
 	$(PY) tools/bootstrap.py quarto render
-	$(PY) -m tools.finish
+	$(PY) -m tools.site.finish
 
 book: pages
-	$(PY) -m tools.book
+	$(PY) -m tools.site.book
 
 pages: $(READY)
-	$(PY) -m tools.pages
+	$(PY) -m tools.site.pages
 
 publish: $(READY)
-	$(PY) -m tools.publish
+	$(PY) -m tools.release.publish
 
 preview: site
 	$(PY) -m http.server --bind 127.0.0.1 --directory _site 8000
@@ -43,16 +43,16 @@ notebooks: $(READY)
 
 # POSTS="bandit grid" limits these two to some of the lessons.
 posts: $(READY)
-	$(PY) -m tools.posts $(POSTS)
+	$(PY) -m tools.author.posts $(POSTS)
 
 rehearse: $(READY)
-	$(PY) -m tools.rehearse --python $(PYTHON) --versions $(VERSIONS) $(POSTS)
+	$(PY) -m tools.release.rehearse --python $(PYTHON) --versions $(VERSIONS) $(POSTS)
 
 rehearse-publishing: $(READY)
-	$(PY) -m tools.rehearse_publishing
+	$(PY) -m tools.release.rehearse_publishing
 
 oldest: $(READY)
-	$(PY) -m tools.oldest --python $(PYTHON)
+	$(PY) -m tools.release.oldest --python $(PYTHON)
 
 bench: $(PEERS)/ready
 	$(PEERS)/bin/python -m benchmarks $(BENCH)

@@ -59,7 +59,7 @@ website:
 # The posts carry their outputs, so building the site trains nothing.
 execute:
   enabled: false
-ipynb-filters: [assets/notebook_filter.py]
+ipynb-filters: [tools/site/filter.py]
 
 format:
   html:

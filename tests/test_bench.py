@@ -9,7 +9,7 @@ from benchmarks import __main__ as bench
 from benchmarks import records
 from benchmarks.contests import CONTESTS, FAIR
 from benchmarks.knobs import STARTS, our_recipe
-from tools.benchmark_page.results import Row, floored, lead, mean_lead
+from tools.site.benchmark.results import Row, floored, lead, mean_lead
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 import lib
 from benchmarks.contests import SEVEN
 from lib import viz
-from tools.benchmark_page.results import lead, lead_interval, rows_of
+from tools.site.benchmark.results import lead, lead_interval, rows_of
 
 STUDIES = sorted(path.stem for path in (lib.DATA / "studies").glob("*.csv"))
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tools.bootstrap import chromium
-from tools.serve import serve
+from tools.site.serve import serve
 
 DEVICES = {
     "desktop": {"viewport": {"width": 1300, "height": 900}},

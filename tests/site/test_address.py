@@ -4,7 +4,7 @@ import nbformat
 import pytest
 
 from tools import lessons
-from tools.address import ADDRESS
+from tools.release.address import ADDRESS
 
 
 @pytest.mark.parametrize("path", lessons.posts(), ids=lambda path: path.stem)

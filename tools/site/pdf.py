@@ -11,9 +11,10 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from tools import lessons, media
-from tools.address import ADDRESS
+from tools import lessons
 from tools.bootstrap import run
+from tools.release.address import ADDRESS
+from tools.site import media
 
 TEMPLATE = lessons.ROOT / "assets" / "book" / "pdf.typ"
 

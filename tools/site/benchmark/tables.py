@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.contests import FAIR, SEVEN
 from lib.runs.files import Json
-from tools.benchmark_page.results import (
+from tools.site.benchmark.results import (
     LIBRARIES,
     Estimate,
     Row,

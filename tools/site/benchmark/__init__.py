@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from benchmarks.contests import FAIR
 from lib.runs.files import Json, load_record
-from tools import media
-from tools.benchmark_page import figures, tables
+from tools.site import media
+from tools.site.benchmark import figures, tables
 
 MARKS = "Each dot is one seed, a cross is a run that failed, and the bar is the median."
 

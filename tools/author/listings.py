@@ -1,6 +1,6 @@
 """Rewrite the functions and classes in the posts' `listing` cells from lib.
 
-    python -m tools.listings [NAME ...]
+    python -m tools.author.listings [NAME ...]
 
 Leave out the names for every post. A cell's imports and other statements stay as they are.
 """

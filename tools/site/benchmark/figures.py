@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from benchmarks.contests import CAP, FAIR, SEVEN
 from lib import viz
 from lib.runs.files import Json
-from tools.benchmark_page.results import Row, rows_of, task_name
+from tools.site.benchmark.results import Row, rows_of, task_name
 
 TICKS = [1, 3, 10, 30, 100]
 AXIS = "seconds to solve (log scale)"

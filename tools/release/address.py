@@ -1,4 +1,4 @@
-"""Where the course is published. `tools.publish` sets this, and until then there is no address."""
+"""Where the course is published. `tools.release.publish` sets this, and until then there is no address."""
 
 import json
 import os

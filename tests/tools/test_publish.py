@@ -4,9 +4,9 @@ import nbformat
 import pytest
 
 from tools import lessons
-from tools.address import Address
-from tools.oldest import lower_bounds
-from tools.publish import address_of, git, push_notebooks
+from tools.release.address import Address
+from tools.release.oldest import lower_bounds
+from tools.release.publish import address_of, git, push_notebooks
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_colab_meets_every_lower_bound():
         pairs = (line.split("==") for line in lines if "==" in line)
         return {name.split("[")[0]: tuple(map(int, v.split("."))) for name, v in pairs}
 
-    colab = versions((lessons.ROOT / "tools" / "colab.txt").read_text("utf-8").splitlines())
+    colab = versions((lessons.ROOT / "tools" / "release" / "colab.txt").read_text("utf-8").splitlines())
     bounds = versions(lower_bounds())
     assert colab.keys() - bounds.keys() == {"pygame"}
     assert all(colab[name] >= bounds[name] for name in colab.keys() & bounds.keys())

@@ -8,7 +8,7 @@ import tomllib
 from pathlib import Path
 
 from tools import lessons
-from tools.rehearse import environment
+from tools.release.rehearse import environment
 
 
 def lower_bounds() -> list[str]:

@@ -16,7 +16,7 @@ from pathlib import Path
 import nbformat
 
 from tools import lessons
-from tools.address import VARIABLE, Address
+from tools.release.address import VARIABLE, Address
 
 BRANCH = "refs/heads/colab"
 BOT = ["user.name=github-actions[bot]", "user.email=github-actions[bot]@users.noreply.github.com"]

@@ -19,9 +19,9 @@ import nbformat
 import yaml
 
 from tools import lessons
-from tools.address import VARIABLE, Address
-from tools.publish import BRANCH, git
-from tools.rehearse import VERSIONS, environment, run_alone
+from tools.release.address import VARIABLE, Address
+from tools.release.publish import BRANCH, git
+from tools.release.rehearse import VERSIONS, environment, run_alone
 
 REPOSITORY, SITE = "OWNER/NAME", "https://OWNER.example/NAME"
 

@@ -11,9 +11,10 @@ from typing import Any
 import nbformat
 from playwright.sync_api import sync_playwright
 
-from tools import lessons, media
+from tools import lessons
 from tools.bootstrap import chromium
-from tools.serve import serve
+from tools.site import media
+from tools.site.serve import serve
 
 
 def bandit(page: Any, press: Callable[[str], None]) -> None:

@@ -8,9 +8,10 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_raw_cell
 
-from tools import lessons, media
-from tools.address import ADDRESS
-from tools.media import raw
+from tools import lessons
+from tools.release.address import ADDRESS
+from tools.site import media
+from tools.site.media import raw
 
 
 def links(name: str) -> str:

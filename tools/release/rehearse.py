@@ -20,7 +20,7 @@ from tools import lessons
 
 BASICS = ["torch", "numpy", "scipy", "matplotlib"]
 VERSIONS = {
-    "colab": ["--requirement", str(lessons.ROOT / "tools" / "colab.txt")],
+    "colab": ["--requirement", str(lessons.ROOT / "tools" / "release" / "colab.txt")],
     "pinned": ["--constraint", str(lessons.ROOT / "constraints.txt"), *BASICS],
     "newest": BASICS,
 }

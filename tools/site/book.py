@@ -13,8 +13,9 @@ import yaml
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from tools import lessons, media, pdf
-from tools.address import ADDRESS
+from tools import lessons
+from tools.release.address import ADDRESS
+from tools.site import media, pdf
 
 OUT = lessons.ROOT / "_book"
 SETTINGS = lessons.ROOT / "assets" / "book"

@@ -13,7 +13,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tools import lessons, listings
+from tools import lessons
+from tools.author import listings
 
 DEFINITION = ast.FunctionDef | ast.ClassDef
 LIBRARY = listings.read_library()
@@ -148,7 +149,7 @@ def test_what_counts_as_use(cells, unused):
 @pytest.mark.parametrize("path", lessons.posts(), ids=lambda path: path.stem)
 def test_listings_are_identical_to_the_library(path):
     for cell in lessons.tagged(lessons.read(path), "listing"):
-        advice = f"Run `python -m tools.listings {path.stem}`."
+        advice = f"Run `python -m tools.author.listings {path.stem}`."
         assert cell.source == listings.rewritten(cell.source, LIBRARY), advice
 
 

@@ -7,10 +7,11 @@ import nbformat
 import yaml
 
 from lib.runs.files import load_record
-from tools import benchmark_page, lessons, media, playgrounds
-from tools.address import ADDRESS
-from tools.media import raw
-from tools.reference import reference
+from tools import lessons
+from tools.release.address import ADDRESS
+from tools.site import benchmark, media, playgrounds
+from tools.site.media import raw
+from tools.site.reference import reference
 
 
 def lesson_list(section: str) -> str:
@@ -70,7 +71,7 @@ def main() -> None:
         "lander": hero("lander"),
         "aircraft": hero("reward-hacking"),
         "shipped": shipped_table(),
-    } | benchmark_page.parts()
+    } | benchmark.parts()
     folder = lessons.ROOT / "_generated"
     folder.mkdir(exist_ok=True)
     for name, text in parts.items():

@@ -12,7 +12,7 @@ from matplotlib.image import imread
 
 import lib
 from tools import lessons
-from tools.experiments import SEEDS, code_of, settings_of
+from tools.author.experiments import SEEDS, code_of, settings_of
 
 POSTS = lessons.posts()
 each_post = pytest.mark.parametrize("path", POSTS, ids=lambda path: path.stem)

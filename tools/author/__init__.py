@@ -1,0 +1,1 @@
+"""What an author runs: executing posts, syncing them, and storing experiments and pictures."""

@@ -1,0 +1,1 @@
+"""Publishing the course, and rehearsing that on this machine."""
