@@ -1,60 +1,59 @@
 project:
   type: website
-  render: [index.qmd, docs/*.qmd, posts/*.ipynb]
-  resources: [assets/banner.png, assets/media/*, assets/playgrounds/**, downloads/*]
+  render: [index.qmd, 404.qmd, docs/*.qmd, posts/*.ipynb]
+  resources:
+    - assets/*.*
+    - assets/media/*
+    - assets/playgrounds/**
+    - assets/site/*.js
+    - assets/thumbnails/*
+    - assets/vendor/**
+    - downloads/*
 
-metadata-files: [_generated/address.yml]
+# The order of the lessons and of the manual. After changing it, run `make sync`.
+course:
+  sections:
+    - title: The core path
+      about: >-
+        Four topics, in order: the bandit, the grid, the lander and the aircraft.
+      lessons:
+        - bandit
+        - grid
+        - q-learning
+        - lander
+        - making-dqn-work
+        - did-it-learn
+        - flight-simulator
+        - flight-sac
+    - title: Going further
+      about: >-
+        Start with [lesson 9](posts/reward-hacking.ipynb), which fixes the aircraft's task. The
+        others can then be read in any order.
+      lessons:
+        - reward-hacking
+        - four-methods
+        - policy-gradients
+        - imitation
+        - model-based
+        - self-play
+    - title: When it goes wrong
+      about: For any time after [lesson 4](posts/lander.ipynb).
+      lessons:
+        - debugging
+    - title: Your turn
+      about: A whole project, from a blank cell to a saved policy, to copy for a problem of your own.
+      lessons:
+        - your-own-problem
+  manual: [setup, notation, training, reference, benchmark, teaching, publishing, next]
+
+metadata-files: [_generated/site.yml]
 
 website:
   title: Bandits to Flight
   image: /assets/banner.png
   open-graph: true
   twitter-card: true
-  search: true
-  page-navigation: true
-  favicon: assets/favicon.svg
-  navbar:
-    right:
-      - { text: Book, href: book/index.html }
-      - { text: PDF, href: book/bandits-to-flight.pdf }
-  sidebar:
-    style: floating
-    contents:
-      - { text: Home, href: index.qmd }
-      - section: The core path
-        contents:
-          - posts/bandit.ipynb
-          - posts/grid.ipynb
-          - posts/q-learning.ipynb
-          - posts/lander.ipynb
-          - posts/making-dqn-work.ipynb
-          - posts/did-it-learn.ipynb
-          - posts/flight-simulator.ipynb
-          - posts/flight-sac.ipynb
-      - section: Going further
-        contents:
-          - posts/reward-hacking.ipynb
-          - posts/four-methods.ipynb
-          - posts/policy-gradients.ipynb
-          - posts/imitation.ipynb
-          - posts/model-based.ipynb
-          - posts/self-play.ipynb
-      - section: When it goes wrong
-        contents:
-          - posts/debugging.ipynb
-      - section: Your turn
-        contents:
-          - posts/your-own-problem.ipynb
-      - section: Manual
-        contents:
-          - docs/setup.qmd
-          - docs/notation.qmd
-          - docs/training.qmd
-          - docs/reference.qmd
-          - docs/benchmark.qmd
-          - docs/teaching.qmd
-          - docs/publishing.qmd
-          - docs/next.qmd
+  search: false # ours is in tools/site/search.py
 
 # The posts carry their outputs, so building the site trains nothing.
 execute:
@@ -63,17 +62,10 @@ ipynb-filters: [tools/site/filter.py]
 
 format:
   html:
-    # Named themes load fonts from another host, and so do MathJax and KaTeX.
-    theme:
-      light: [default, assets/theme.scss, assets/playgrounds.scss]
-      dark: [default, assets/theme.scss, assets/playgrounds.scss, assets/dark.scss]
-    respect-user-color-scheme: true
-    html-math-method: mathml
-    highlight-style: a11y
-    include-after-body: assets/site.html
+    # The page, its styles and its scripts are all in assets/site.
+    minimal: true
+    template: assets/site/page.html
+    lang: en-GB
+    html-math-method: katex # which leaves the TeX for tools/site/maths.py
     toc: true
-    code-summary: Code for the figure
-    grid:
-      sidebar-width: 230px
-      body-width: 900px
-      margin-width: 170px
+    toc-depth: 2

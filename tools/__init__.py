@@ -1,1 +1,5 @@
-"""Scripts that set up, build and check the course. Students never import them."""
+"""What builds, runs and publishes the course. A student needs none of it."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent

@@ -182,6 +182,8 @@ class Run:
             except Diverged as error:
                 message = f"Training stopped at step {self.step}: {error}. {LIKELY_CAUSES}"
                 raise Diverged(message) from None
+            if self.finished:
+                bar.total = bar.n  # a run that meets its goal early is whole, and not cut short
 
     def stretches(self, envs: InUnits, seed: int, bar: tqdm) -> Generator[Losses, None, None]:
         """The loop. Whenever a validation is due, it yields the losses since the one before."""

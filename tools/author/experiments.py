@@ -1,12 +1,9 @@
 """Run a post's own code on five seeds, and store the rows in data/studies/NAME.csv.
 
-    python -m tools.experiments NAME [--jobs N]
-
 The cells tagged `experiment` must define `VARIANTS` and `experiment(variant, seed)`, which
 returns a list of rows. The record holds a hash of their code, so stale results are refused.
 """
 
-import argparse
 import ast
 import hashlib
 from functools import partial
@@ -16,14 +13,16 @@ import lib
 from lib.runs.store import open_store
 from lib.runs.tables import Row
 from lib.runs.workers import in_parallel
-from tools import lessons
+from tools import course, lesson
 
 SEEDS = range(100, 105)  # the posts' settings were found on seeds below 10
 
 
 def code_of(name: str) -> str:
     """The post's experiment cells as one program, without its comments and docstrings."""
-    cells = lessons.tagged(lessons.read(lessons.post(name)), "experiment")
+    # From the stored cells, since a new post cannot be run, or parsed, before its study exists.
+    notebook = lesson.stored(course.entry(name))
+    cells = [cell for cell in notebook.cells if "experiment" in lesson.tags(cell)]
     tree = ast.parse("\n".join(cell.source for cell in cells))
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
@@ -45,23 +44,15 @@ def work(code: str, variant: str, seed: int) -> list[Row]:
     return define(code)["experiment"](variant, seed)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Store a post's comparison over five seeds.")
-    parser.add_argument("name", choices=[p.stem for p in lessons.posts() if code_of(p.stem)])
-    parser.add_argument("--jobs", type=int, default=-1)
-    args = parser.parse_args()
-    code = code_of(args.name)
+def store_runs(name: str, jobs: int, command: str) -> None:
+    code = code_of(name)
     variants = list(define(code)["VARIANTS"])
-    path = lib.DATA / "studies" / f"{args.name}.csv"
-    with open_store(path, f"python -m tools.experiments {args.name}") as store:
+    path = lib.DATA / "studies" / f"{name}.csv"
+    with open_store(path, command) as store:
         for variant in variants:
             if store.declare(variant, settings_of(code)) != settings_of(code):
                 raise store.refusal(variant, "from other code than the post's")
         todo = store.missing(variants, SEEDS)
-        for variant, seed, rows in in_parallel(partial(work, code), todo, args.jobs, progress=True):
+        for variant, seed, rows in in_parallel(partial(work, code), todo, jobs, progress=True):
             store.add(variant, seed, rows)
     print(f"{len(todo)} new run(s) in {path}")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,7 +1,5 @@
 """Train a lander, and record one episode at three stages in data/lander_stages.json.
 
-    python -m tools.lander_stages
-
 The lander's playground shows these. Each is the first test episode, whatever came of it.
 """
 
@@ -55,14 +53,14 @@ def record(run: Run, env: gym.Env) -> dict[str, object]:
     }
 
 
-def main() -> None:
+def store_stages(command: str) -> None:
     env = gym.make(LANDER)
     stages: list[dict[str, object]] = []
     Run(RECIPE, seed=0).train(
         watch=lambda run: stages.append(record(run, env)) if run.step in STAGES else None
     )
     contents = {
-        "command": "python -m tools.lander_stages",
+        "command": command,
         "settings": RECIPE.describe(),
         "seed": 0,
         "versions": versions(),
@@ -71,7 +69,3 @@ def main() -> None:
     }
     with atomic(lib.DATA / "lander_stages.json") as file:
         file.write(json.dumps(plain(contents), separators=(",", ":")).encode("utf-8") + b"\n")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,20 +1,15 @@
-"""Rewrite the functions and classes in the posts' `listing` cells from lib.
+"""Keeping the functions and classes in the posts' `listing` cells the same as those in lib."""
 
-    python -m tools.author.listings [NAME ...]
-
-Leave out the names for every post. A cell's imports and other statements stay as they are.
-"""
-
-import argparse
 import ast
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import cache
 from pathlib import Path
 
-import nbformat
-
-from tools import lessons
+from tools import ROOT
+from tools.lesson import Lesson
+from tools.parts import Code, Part
 
 
 @dataclass(frozen=True)
@@ -39,7 +34,8 @@ def definitions(source: str) -> list[Definition]:
     return found
 
 
-def read_library(folder: Path = lessons.ROOT / "lib") -> Library:
+@cache
+def read_library(folder: Path = ROOT / "lib") -> Library:
     library = defaultdict(list)
     for path in sorted(folder.rglob("*.py")):
         for definition in definitions(path.read_text("utf-8")):
@@ -50,7 +46,7 @@ def read_library(folder: Path = lessons.ROOT / "lib") -> Library:
 def original(listed: Definition, library: Library) -> str:
     """Lib's text for a listed definition. Of several with its name, the one most like it."""
     if listed.name not in library:
-        raise LookupError(
+        raise ValueError(
             f"{listed.name} is in a `listing` cell, and lib has nothing of that name. "
             "Rename it, or move it to an ordinary cell."
         )
@@ -68,34 +64,12 @@ def rewritten(source: str, library: Library) -> str:
     return "\n".join(lines)
 
 
-def update(path: Path, library: Library) -> int:
-    """Rewrite a post's listings, and return how many cells changed."""
-    notebook = lessons.read(path)
-    changed = 0
-    for cell in lessons.tagged(notebook, "listing"):
-        source = rewritten(cell.source, library)
-        changed += source != cell.source
-        cell.source = source
-    if changed:
-        nbformat.write(notebook, path)
-    return changed
+def refreshed(lesson: Lesson, library: Library) -> Lesson:
+    """The lesson with lib's text in its listings. Their imports and other statements stay."""
 
+    def refresh(part: Part) -> Part:
+        if isinstance(part, Code) and "listing" in part.tags:
+            return replace(part, source=rewritten(part.source, library))
+        return part
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Rewrite the posts' listings from lib.")
-    parser.add_argument("posts", nargs="*", type=lessons.post, metavar="NAME")
-    library = read_library()
-    for path in parser.parse_args().posts or lessons.posts():
-        try:
-            changed = update(path, library)
-        except LookupError as error:
-            parser.exit(1, f"{path.stem}: {error}\n")
-        if changed:
-            print(
-                f"{path.stem}: rewrote {changed} cell(s). Check its imports and its prose, "
-                f"then run `make posts POSTS={path.stem}`."
-            )
-
-
-if __name__ == "__main__":
-    main()
+    return replace(lesson, parts=tuple(map(refresh, lesson.parts)))

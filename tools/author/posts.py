@@ -1,6 +1,7 @@
-"""`make posts`: execute lessons afresh, and store their outputs, picture and run time."""
+"""`make posts`: execute lessons afresh, and store their outputs and run time."""
 
 import argparse
+import base64
 import math
 import tempfile
 import time
@@ -9,43 +10,43 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from tools import lessons
+from tools import course, lesson, pictures
+from tools.author.sync import store, synced
+
+SHARP = "--InlineBackend.figure_formats=retina"  # twice the pixels, for screens that have them
 
 
 def execute(notebook: NotebookNode) -> None:
     """Run every cell in an empty folder, and keep the last state of each progress bar."""
+    client = NotebookClient(
+        notebook, timeout=600, record_timing=False, coalesce_streams=True, extra_arguments=[SHARP]
+    )
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
-        client = NotebookClient(notebook, timeout=600, record_timing=False, coalesce_streams=True)
         client.execute(cwd=folder)
     notebook.metadata.course = {"seconds": math.ceil(time.perf_counter() - start)}
-    notebook.metadata.language_info = {"name": "python"}
 
 
-def refresh_preview(notebook: NotebookNode) -> None:
-    """Open the lesson with the picture that it ends on. Colab shows only embedded images."""
-    (source,), (preview,) = (
-        lessons.tagged(notebook, "thumbnail"),
-        lessons.tagged(notebook, "preview"),
-    )
-    alt = lessons.options(source)["fig-alt"].strip()
-    preview.source = (
-        f"**Running time:** under {lessons.run_time(notebook)} on two CPU cores. "
-        "This is where the lesson is heading:\n\n"
-        f"![{alt}](data:image/png;base64,{lessons.picture(source)})"
-    )
+def pack_pictures(notebook: NotebookNode) -> None:
+    for cell in notebook.cells:
+        for output in lesson.pictures(cell):
+            picture = pictures.opened(base64.b64decode(output.data["image/png"]))
+            output.data["image/png"] = base64.b64encode(pictures.packed(picture)).decode()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Execute posts and store their outputs.")
-    parser.add_argument("names", nargs="*", type=lessons.post, help="default: all the posts")
-    for path in parser.parse_args().names or lessons.posts():
-        notebook = lessons.read(path)
-        lessons.tagged(notebook, "setup")[0].source = lessons.setup_cell("")
+    parser.add_argument("names", nargs="*", type=course.entry, help="default: all the posts")
+    for entry in parser.parse_args().names or course.entries():
+        notebook = lesson.stored(entry)
         execute(notebook)
-        refresh_preview(notebook)
-        nbformat.write(notebook, path)
-        print(f"{path.stem}: {notebook.metadata.course.seconds} s", flush=True)
+        pack_pictures(notebook)
+        nbformat.write(notebook, entry.path)  # so that a misplaced cell does not cost the run
+        try:
+            store(entry.path, synced(notebook, entry))
+        except ValueError as error:
+            parser.exit(1, f"{error}\nIts outputs are stored. Correct it, and run `make sync`.\n")
+        print(f"{entry.name}: {notebook.metadata.course.seconds} s", flush=True)
 
 
 if __name__ == "__main__":

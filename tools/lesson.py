@@ -1,0 +1,273 @@
+"""A post, parsed once into typed parts. CONTRIBUTING.md has the conventions that this reads."""
+
+import base64
+import hashlib
+import io
+import math
+import re
+from collections import Counter, deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+import nbformat
+from nbformat import NotebookNode
+from PIL import Image
+
+from tools import course
+from tools.course import Entry
+from tools.parts import (
+    Choice,
+    Code,
+    Exercise,
+    Figure,
+    Note,
+    Part,
+    Playground,
+    Progress,
+    Prose,
+    Question,
+)
+
+P = TypeVar("P", bound=Part)
+
+GENERATED = {"preview", "start", "setup", "onward"}  # tags of the cells that `make sync` writes
+WORDS_A_MINUTE = 180
+CODE_LINES_A_MINUTE = 15
+
+
+def fold(summary: str, name: str) -> str:
+    return rf"<details><summary>{summary}</summary>\n\n(?P<{name}>.+?)\n\n</details>"
+
+
+@dataclass(frozen=True)
+class Form:
+    """How one kind of cell is written."""
+
+    pattern: str
+    advice: str
+
+    def read(self, text: str) -> re.Match[str]:
+        found = re.fullmatch(self.pattern, text.strip(), re.DOTALL)
+        if not found:
+            raise ValueError(f"it must be {self.advice}")
+        return found
+
+
+CAPTION = Form(
+    r"\*\*Figure \d+\.\*\* (?P<caption>.+?)\n\n" + fold("Description", "alt"),
+    "`**Figure 1.** The caption`, and then a fold named Description",
+)
+QUESTION = Form(
+    r"\*\*Question \d+\.\*\* (?P<text>.+?)\n\n(?P<choices><details>.+</details>)",
+    "`**Question 1.** The question`, and then a fold for each choice",
+)
+CHOICE = Form(
+    r"<details><summary>(?P<letter>[A-Z])\. (?P<text>.+?)</summary>\n\n"
+    r"\*\*(?P<verdict>Right|Not quite)\.\*\* (?P<reason>.+)\n\n</details>",
+    "a question whose folds are named like `A. A choice`, and begin **Right.** or **Not quite.**",
+)
+EXERCISE = Form(
+    r"### Exercise \d+: (?P<title>[^\n]+)\n\n"
+    r"\*(?P<kind>\w+) · (?P<difficulty>\w+) · (?P<minutes>\d+) minutes\*\n\n"
+    r"(?P<task>.+?)\n\n" + fold("Hint", "hint"),
+    "`### Exercise 1: Title`, `*Kind · difficulty · N minutes*`, the task and a fold named Hint",
+)
+SOLUTION = Form(fold("Solution", "solution"), "a fold named Solution")
+PLAYGROUND = Form(
+    r"!\[(?P<alt>[^\n]+)\]\(data:image/png;base64,(?P<png>[^)]+)\).*", "an embedded PNG picture"
+)
+NOTE = re.compile(r"^> \*\*([^*\n]+?)\.?\*\* ?(.*(?:\n>.*)*)", re.MULTILINE)
+BAR = re.compile(  # such as " 29%|██▉  | 1152/4000 [00:20<00:50, 5597.59step/s, validation=245]"
+    r" *\d+%\|.*\| (?P<done>\d+)/(?P<total>\d+) \[(?P<clock>[\d:]+)<[^,]*, "
+    r"[\d. ]+(?:s/)?(?P<unit>[a-z]+)(?:/s)?(?:, (?P<remark>.*))?\]\s*"
+)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    entry: Entry
+    introduction: str
+    parts: tuple[Part, ...]
+    goal: Figure  # the one that shows where the lesson ends
+    seconds: int  # how long it took to run
+
+    def each(self, kind: type[P]) -> list[P]:
+        return [part for part in self.parts if isinstance(part, kind)]
+
+    def tagged(self, tag: str) -> list[Code]:
+        return [code for code in self.each(Code) if tag in code.tags]
+
+    @property
+    def needs(self) -> list[Entry]:
+        """The lessons that the introduction links to, after **You need**."""
+        return course.linked(self.introduction.partition("**You need**")[2])
+
+    @property
+    def run_time(self) -> str:
+        return f"{math.ceil(self.seconds / 10) * 10} seconds"
+
+    @property
+    def reading_minutes(self) -> int:
+        """An estimate from the words and the unfolded code, without the questions and exercises."""
+        texts = [self.introduction]
+        texts += [part.text for part in self.parts if isinstance(part, Prose | Note)]
+        texts += [figure.caption for figure in self.each(Figure)]
+        words = len(" ".join(texts).split())
+        lines = sum(len(code.source.splitlines()) for code in self.each(Code) if not code.drawing)
+        minutes = words / WORDS_A_MINUTE + lines / CODE_LINES_A_MINUTE
+        return 5 * max(1, round(minutes / 5))
+
+    @property
+    def solution_code(self) -> list[str]:
+        text = "\n".join(exercise.solution for exercise in self.each(Exercise))
+        return re.findall(r"```python\n(.*?)```", text, flags=re.DOTALL)
+
+
+def tags(cell: NotebookNode) -> frozenset[str]:
+    return frozenset(cell.metadata.get("tags", []))
+
+
+def pictures(cell: NotebookNode) -> list[NotebookNode]:
+    return [output for output in cell.get("outputs", []) if "image/png" in output.get("data", {})]
+
+
+def printed(cell: NotebookNode) -> Iterator[str | Progress]:
+    for output in cell.outputs:
+        if output in pictures(cell):
+            continue
+        if output.output_type == "error":
+            raise ValueError(f"it raised {output.ename} when it was run")
+        text = output.text if output.output_type == "stream" else output.data["text/plain"]
+        lines = [line.rsplit("\r", 1)[-1] for line in text.rstrip().split("\n")]
+        bars = [bar for line in lines if (bar := BAR.fullmatch(line))]
+        if len(bars) < len(lines):
+            yield "\n".join(lines)
+            continue
+        for bar in bars:
+            clock = reversed(bar["clock"].split(":"))
+            seconds = sum(int(count) * 60**place for place, count in enumerate(clock))
+            yield Progress(
+                int(bar["done"]), int(bar["total"]), bar["unit"], seconds, bar["remark"] or ""
+            )
+
+
+def code(cell: NotebookNode) -> Code:
+    source = re.sub(r"\A# @title.*\n", "", cell.source)  # what a collapsed cell shows
+    return Code(source, tuple(printed(cell)), tags(cell), cell)
+
+
+def figure(cell: NotebookNode, caption: NotebookNode, number: int) -> Figure:
+    if len(pictures(cell)) > 1:
+        raise ValueError("it shows several pictures, and a caption is for one")
+    (output,) = pictures(cell)
+    found = CAPTION.read(caption.source)
+    png = base64.b64decode(output.data["image/png"])
+    width, height = Image.open(io.BytesIO(png)).size
+    size = {"width": width, "height": height} | output.metadata.get("image/png", {})
+    video = re.search(r'video/mp4;base64,([^"]+)', output.data.get("text/html", ""))
+    mp4 = base64.b64decode(video[1]) if video else None
+    return Figure(
+        caption.id, number, found["caption"], found["alt"], png, size["width"], size["height"], mp4
+    )
+
+
+def question(cell: NotebookNode, number: int) -> Question:
+    found = QUESTION.read(cell.source)
+    folds = map(CHOICE.read, re.split(r"\n\n(?=<details>)", found["choices"]))
+    choices = [Choice(f["letter"], f["text"], f["verdict"] == "Right", f["reason"]) for f in folds]
+    return Question(cell.id, number, found["text"], tuple(choices))
+
+
+def exercise(cell: NotebookNode, rest: deque[NotebookNode], number: int) -> Exercise:
+    found = EXERCISE.read(cell.source)
+    stub = code(take(rest, "answer")) if found["kind"] == "Write" else None
+    return Exercise(
+        id=cell.id,
+        number=number,
+        title=found["title"],
+        kind=found["kind"],
+        difficulty=found["difficulty"],
+        minutes=int(found["minutes"]),
+        task=found["task"],
+        hint=found["hint"],
+        stub=stub,
+        solution=SOLUTION.read(take(rest, "solution").source)["solution"],
+    )
+
+
+def prose(cell: NotebookNode) -> Iterator[Prose | Note]:
+    """A Markdown cell, cut before and after each note."""
+    pieces = NOTE.split(cell.source)  # text, title, note, text, title, note, ... text
+    stem = hashlib.sha256((cell.id + cell.source).encode("utf-8")).hexdigest()[:8]
+    ids = (f"{stem}-{k}" if k else cell.id for k in range(len(pieces)))
+    for k in range(0, len(pieces), 3):
+        if pieces[k].strip():
+            yield Prose(next(ids), pieces[k].strip())
+        if k + 1 < len(pieces):
+            text = re.sub(r"^> ?", "", pieces[k + 2], flags=re.MULTILINE)
+            yield Note(next(ids), pieces[k + 1], text.strip())
+
+
+def take(rest: deque[NotebookNode], tag: str) -> NotebookNode:
+    if not rest or tag not in tags(rest[0]):
+        raise ValueError(f"a cell tagged `{tag}` must follow it")
+    return rest.popleft()
+
+
+def parts_from(cell: NotebookNode, rest: deque[NotebookNode], seen: Counter[type]) -> list[Part]:
+    """The parts that begin with this cell. Those of several cells take the others from `rest`."""
+    if cell.cell_type == "raw" or cell.get("attachments"):
+        raise ValueError("Colab shows no raw cell or attachment. Draw a picture in a code cell")
+    if stray := tags(cell) & {"caption", "answer", "solution"}:
+        raise ValueError(
+            f"it is tagged `{min(stray)}`, and follows no picture or exercise that takes one. "
+            "If the cell above has not been run, use `make posts`"
+        )
+    if pictures(cell):
+        return [code(cell), figure(cell, take(rest, "caption"), seen[Figure] + 1)]
+    if cell.cell_type == "code":
+        return [code(cell)]
+    if "question" in tags(cell):
+        return [question(cell, seen[Question] + 1)]
+    if "exercise" in tags(cell):
+        return [exercise(cell, rest, seen[Exercise] + 1)]
+    if "playground" in tags(cell):
+        found = PLAYGROUND.read(cell.source)
+        png = base64.b64decode(found["png"])
+        return [Playground(cell.id, cell.metadata.playground, found["alt"], png)]
+    return list(prose(cell))
+
+
+def parse(notebook: NotebookNode, entry: Entry) -> Lesson:
+    rest = deque(cell for cell in notebook.cells[1:] if not tags(cell) & GENERATED)
+    parts: list[Part] = []
+    goals = []
+    while rest:
+        cell = rest.popleft()
+        try:
+            parts += parts_from(cell, rest, Counter(map(type, parts)))
+        except ValueError as error:
+            where = f"{entry.path.name}, at the cell that begins {cell.source[:40]!r}"
+            raise ValueError(f"{where}: {error}.") from None
+        if "thumbnail" in tags(cell) and isinstance(parts[-1], Figure):
+            goals.append(parts[-1])
+    if len(goals) != 1:
+        raise ValueError(f"{entry.path.name}: one cell with a picture must be tagged `thumbnail`.")
+    _, _, introduction = course.heading(notebook.cells[0].source)
+    return Lesson(entry, introduction, tuple(parts), goals[0], notebook.metadata.course.seconds)
+
+
+def stored(entry: Entry) -> NotebookNode:
+    return nbformat.read(entry.path, as_version=4)
+
+
+@cache
+def read(name: str) -> Lesson:
+    entry = course.entry(name)
+    return parse(stored(entry), entry)
+
+
+def read_all() -> list[Lesson]:
+    return [read(entry.name) for entry in course.entries()]

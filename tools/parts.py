@@ -1,0 +1,115 @@
+"""The parts of a lesson. `tools.lesson` parses a post into these, and every edition renders them.
+
+Text is Markdown. An `id` is that of the notebook cell with which the part begins.
+"""
+
+from dataclasses import dataclass
+
+from nbformat import NotebookNode
+
+
+@dataclass(frozen=True)
+class Prose:
+    id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """An aside, written as `> **A title.** Text`."""
+
+    id: str
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The last state of a progress bar."""
+
+    done: int
+    total: int
+    unit: str  # "step" or "run"
+    seconds: int
+    remark: str  # such as "validation=245"
+
+    def __str__(self) -> str:
+        count = f"{self.done:,}" if self.done == self.total else f"{self.done:,} of {self.total:,}"
+        remark = self.remark and f", {self.remark.replace('=', ' ').replace('-', '−')}"
+        return f"{count} {self.unit}s in {self.seconds} s{remark}"
+
+
+@dataclass(frozen=True)
+class Code:
+    source: str
+    outputs: tuple[str | Progress, ...]  # what it printed. A picture is a `Figure`, which follows.
+    tags: frozenset[str]
+    cell: NotebookNode  # as it was run
+
+    @property
+    def drawing(self) -> bool:
+        """Whether it only draws, and so is folded away."""
+        return "drawing" in self.tags
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A picture or a video, which the `Code` before it made."""
+
+    id: str
+    number: int
+    caption: str
+    alt: str
+    png: bytes  # of a video, one frame
+    width: int  # on the page, in CSS pixels. A chart has twice as many of its own.
+    height: int
+    mp4: bytes | None
+
+
+@dataclass(frozen=True)
+class Playground:
+    id: str
+    name: str  # of its module in assets/playgrounds
+    alt: str
+    png: bytes  # stands in for it where scripts cannot run
+
+
+@dataclass(frozen=True)
+class Choice:
+    letter: str
+    text: str
+    right: bool
+    reason: str
+
+    @property
+    def verdict(self) -> str:
+        return "Right." if self.right else "Not quite."
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    number: int
+    text: str
+    choices: tuple[Choice, ...]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    number: int
+    title: str
+    kind: str  # Predict, Write or Experiment
+    difficulty: str
+    minutes: int
+    task: str
+    hint: str
+    stub: Code | None  # where the reader writes the answer
+    solution: str
+
+    @property
+    def effort(self) -> str:
+        return f"{self.kind} · {self.difficulty} · {self.minutes} minutes"
+
+
+Part = Prose | Note | Code | Figure | Playground | Question | Exercise

@@ -1,0 +1,160 @@
+"""A lesson as a notebook for JupyterLab and Colab: in `posts`, as a download, or on GitHub."""
+
+import base64
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import assert_never
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from tools import course, pictures
+from tools.course import Entry
+from tools.lesson import Lesson
+from tools.parts import Code, Exercise, Figure, Note, Part, Playground, Prose, Question
+from tools.site.setup_cell import setup_code, start_text
+
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # Colab's way, and Jupyter's
+DRAWING_TITLE = "# @title Drawing code\n"
+
+
+def beside(entry: Entry, anchor: str) -> str:
+    """The address of a lesson in the same folder."""
+    return entry.path.name + anchor
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a notebook will be opened. The default is the repository's own `posts`."""
+
+    address: Callable[[Entry, str], str] = beside  # of another lesson
+    source: str = ""  # what pip installs
+    site: str = ""
+
+
+def fold(summary: str, text: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{text}\n\n</details>"
+
+
+def markdown(name: str, *paragraphs: str, tag: str = "") -> NotebookNode:
+    metadata = {"tags": [tag]} if tag else {}
+    return new_markdown_cell("\n\n".join(paragraphs), id=name, metadata=metadata)
+
+
+def embedded(png: bytes, alt: str) -> str:
+    """Colab shows no picture from a file beside the notebook."""
+    return f"![{alt}](data:image/png;base64,{base64.b64encode(png).decode()})"
+
+
+def code_cell(code: Code) -> NotebookNode:
+    cell = deepcopy(code.cell)
+    cell.source = DRAWING_TITLE * code.drawing + code.source
+    cell.metadata = {"tags": sorted(code.tags)} if code.tags else {}
+    if code.drawing:
+        cell.metadata.update(COLLAPSED)
+    return cell
+
+
+def exercise_cells(exercise: Exercise) -> list[NotebookNode]:
+    task = markdown(
+        exercise.id,
+        f"### Exercise {exercise.number}: {exercise.title}",
+        f"*{exercise.effort}*",
+        exercise.task,
+        fold("Hint", exercise.hint),
+        tag="exercise",
+    )
+    stub = [code_cell(exercise.stub)] if exercise.stub else []
+    solution = fold("Solution", exercise.solution)
+    return [task, *stub, markdown(f"{exercise.id}-solution", solution, tag="solution")]
+
+
+def playground_cell(playground: Playground, entry: Entry, site: str) -> NotebookNode:
+    page = "this lesson's page on the site"
+    if site:
+        page = f"[{page}]({site}/posts/{entry.name}.html#playground)"
+    remark = f"*This is a picture of a playground. To use it, open {page}.*"
+    picture = embedded(playground.png, playground.alt)
+    cell = markdown(playground.id, picture, remark, tag="playground")
+    cell.metadata.playground = playground.name
+    return cell
+
+
+def cells_of(part: Part, entry: Entry, place: Place) -> list[NotebookNode]:
+    match part:
+        case Prose():
+            return [markdown(part.id, part.text)]
+        case Note():
+            stop = "" if part.title.endswith(("?", "!")) else "."
+            lines = f"**{part.title}{stop}** {part.text}".split("\n")
+            return [markdown(part.id, "\n".join(f"> {line}".rstrip() for line in lines))]
+        case Code():
+            return [code_cell(part)]
+        case Figure():
+            caption = f"**Figure {part.number}.** {part.caption}"
+            return [markdown(part.id, caption, fold("Description", part.alt), tag="caption")]
+        case Playground():
+            return [playground_cell(part, entry, place.site)]
+        case Question():
+            folds = [
+                fold(f"{c.letter}. {c.text}", f"**{c.verdict}** {c.reason}") for c in part.choices
+            ]
+            asked = f"**Question {part.number}.** {part.text}"
+            return [markdown(part.id, asked, *folds, tag="question")]
+        case Exercise():
+            return exercise_cells(part)
+        case _:
+            assert_never(part)
+
+
+def neighbours(entry: Entry) -> str:
+    links = [
+        f"{word}: [{other.number}. {other.title}]({other.path.name})"
+        for word, other in (("Previous", entry.before), ("Next", entry.after))
+        if other
+    ]
+    return " · ".join([f"**Lesson {entry.number} of {len(course.entries())}**", *links])
+
+
+def opening(lesson: Lesson, place: Place) -> list[NotebookNode]:
+    entry = lesson.entry
+    title = markdown("title", f"# {entry.title}", f"*{entry.question}*", lesson.introduction)
+    preview = markdown(
+        "preview",
+        neighbours(entry),
+        f"It takes about {lesson.reading_minutes} minutes to read, and runs in under "
+        f"{lesson.run_time} on two CPU cores. This is where it is heading:",
+        embedded(pictures.narrowed(lesson.goal.png, lesson.goal.width), lesson.goal.alt),
+        tag="preview",
+    )
+    start = markdown("start", start_text(place.source), tag="start")
+    metadata = {"tags": ["setup"], **COLLAPSED}
+    setup = new_code_cell(
+        setup_code(place.source), id="setup", metadata=metadata, execution_count=1
+    )
+    return [title, preview, start, setup]
+
+
+def closing(entry: Entry) -> NotebookNode:
+    paragraphs = [neighbours(entry)]
+    if entry.after:
+        paragraphs.append(f"The next lesson asks: *{entry.after.question}*")
+    return markdown("onward", *paragraphs, tag="onward")
+
+
+def render(lesson: Lesson, place: Place) -> NotebookNode:
+    cells = opening(lesson, place)
+    for part in lesson.parts:
+        cells += cells_of(part, lesson.entry, place)
+    cells.append(closing(lesson.entry))
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            cell.source = course.relink(course.renumber(cell.source), place.address)
+    metadata = {
+        "course": {"seconds": lesson.seconds},
+        "kernelspec": KERNEL,
+        "language_info": {"name": "python"},
+    }
+    return new_notebook(cells=cells, metadata=metadata)
