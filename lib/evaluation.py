@@ -41,18 +41,18 @@ class Batched:
 
 @dataclass
 class Episode:
-    """One episode. `observations` has one more row than `actions`: it includes the last.
+    """One whole episode, as `lib.rollout` returns it.
 
     For a `Dict` space, `observations` is an array of dicts.
     """
 
-    observations: np.ndarray
-    actions: np.ndarray
-    rewards: np.ndarray
-    terminated: bool
-    infos: list[dict] = field(repr=False)
-    frames: list[np.ndarray] = field(repr=False)
-    overran: bool = field(default=False, repr=False)  # it was given up as never ending
+    observations: np.ndarray  # one more row than `actions`: it includes the last
+    actions: np.ndarray  # a row for each step
+    rewards: np.ndarray  # one for each step
+    terminated: bool  # True if the task ended it, and False if it was cut off
+    infos: list[dict] = field(repr=False)  # the `info` of each step
+    frames: list[np.ndarray] = field(repr=False)  # its pictures, if `frame_every` was given
+    overran: bool = field(default=False, repr=False)  # whether it was given up as never ending
 
     @property
     def score(self) -> float:
@@ -64,11 +64,11 @@ class Episode:
 
 @dataclass
 class Scores:
-    """One entry per episode: its score, its length, and the `info` of its last step."""
+    """What `lib.evaluate` returns. Each field has one entry per episode."""
 
-    returns: np.ndarray
-    lengths: np.ndarray
-    infos: list[dict] = field(repr=False)
+    returns: np.ndarray  # its score: the sum of its rewards, not discounted
+    lengths: np.ndarray  # its number of steps
+    infos: list[dict] = field(repr=False)  # the `info` of its last step
 
     def __add__(self, more: "Scores") -> "Scores":
         """These episodes, and then those."""

@@ -39,7 +39,10 @@ class PolicyNetwork(Module, Protocol):
 
 
 class Learner(Module, Protocol[Experience]):
-    """`Experience` is a `Batch` from the replay memory, or a `Rollout` if the recipe has one."""
+    """All that a run asks of a learner.
+
+    `Experience` is a `Batch` from the replay memory, or a `Rollout` if the recipe has one.
+    """
 
     @property
     def policy(self) -> PolicyNetwork: ...

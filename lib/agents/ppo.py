@@ -15,15 +15,15 @@ from lib.memory import Rollout
 
 @dataclass(frozen=True)
 class PPOSettings:
-    hidden: tuple[Width, ...] = (64, 64)
-    layer_norm: bool = True
-    actor_rate: Positive = 1e-3
-    critic_rate: Positive = 2e-3
+    hidden: tuple[Width, ...] = (64, 64)  # the width of each hidden layer, in both networks
+    layer_norm: bool = True  # normalise each hidden layer before its ReLU
+    actor_rate: Positive = 1e-3  # the actor's learning rate
+    critic_rate: Positive = 2e-3  # the critic's learning rate
     epochs: Count = 8  # passes over each rollout
     minibatches: Count = 4  # gradient steps in each pass
     clip: Positive = 0.2  # how far from 1 the ratio of new to old probability is rewarded
     lam: Share = 0.95  # the lambda of generalised advantage estimation
-    entropy_weight: NonNegative = 0.01
+    entropy_weight: NonNegative = 0.01  # the bonus for a policy that stays random
 
     def __post_init__(self) -> None:
         check_ranges(self)

@@ -116,7 +116,7 @@ class FlightTurn(gym.Env):
 
     This keeps the source article's physics and rewards, faults included: g is 9.81 although
     lengths are in feet, and nothing keeps the aircraft where a linear model is valid.
-    `Course/SoundTurn-v0` mends them. Every episode starts from the same state, all zeros.
+    `Course/SoundTurn-v0` fixes them. Every episode starts from the same state, all zeros.
 
     | observation | meaning | unit |
     |---|---|---|

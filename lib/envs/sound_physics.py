@@ -31,9 +31,9 @@ class State(NamedTuple):
     r: Value = 0.0  # yaw rate
     phi: Value = 0.0  # bank
     psi: Value = 0.0  # heading
-    x: Value = 0.0
-    y: Value = 0.0
-    z: Value = 0.0  # down
+    x: Value = 0.0  # position along heading 0
+    y: Value = 0.0  # position to the right of that
+    z: Value = 0.0  # position downwards
 
 
 class Gust(NamedTuple):

@@ -18,21 +18,21 @@ class Instruments(NamedTuple):
     """The observation, in feet, seconds and radians."""
 
     heading_error: Value  # the shorter way to the target; positive is to the right
-    height: Value  # above the start
-    climb: Value
+    height: Value  # the height above the start
+    climb: Value  # the rate of climb
     speed: Value  # airspeed above 293.8 ft/s
-    alpha: Value
-    beta: Value
-    p: Value
-    q: Value
-    r: Value
-    bank: Value
-    pitch: Value
+    alpha: Value  # the angle of attack
+    beta: Value  # the sideslip
+    p: Value  # the roll rate
+    q: Value  # the pitch rate
+    r: Value  # the yaw rate
+    bank: Value  # positive with the right wing down
+    pitch: Value  # positive with the nose up
     load: Value  # the load factor, less the 1 of level flight
-    elevator: Value  # where the controls are now, from -1 to 1
-    throttle: Value
-    aileron: Value
-    rudder: Value
+    elevator: Value  # where the elevator is, from -1 to 1
+    throttle: Value  # where the throttle is
+    aileron: Value  # where the aileron is
+    rudder: Value  # where the rudder is
     held: Value  # steps in a row on target
 
 

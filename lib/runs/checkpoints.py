@@ -37,8 +37,8 @@ def load_policy(
 ) -> GreedyPolicy:
     """Load a shipped policy by name, a checkpoint file, or the policy in a run's folder.
 
-    The shipped names are "q_net", "flight_sac" and "sound_turn_sac". The result is a callable
-    from one raw observation to one greedy action.
+    The shipped names are `"q_net"`, `"flight_sac"` and `"sound_turn_sac"`. The result is a
+    callable from one raw observation to one greedy action.
 
     If the network was your own, pass one like it as `network`: a copy of it gets the weights.
     A plain `state_dict` is taken to be for the lander, unless `env` says otherwise. Without a

@@ -84,12 +84,12 @@ def ranked(scores: pd.Series) -> np.ndarray:
 
 @dataclass(repr=False, eq=False)
 class Comparison:
-    """Print it, or end a cell with it. `table` is a DataFrame, and `save` writes the `figure`."""
+    """What `lib.compare` returns. Print it, or end a cell with it for its table and figure."""
 
-    path: Path
+    path: Path  # the study's CSV file
     scores: dict[str, pd.Series]  # each variant's test scores, by seed; NaN if the run diverged
     baselines: dict[str, float]  # the test score of each policy that was not trained
-    environments: dict[str, str]  # each variant's, if they differ
+    environments: dict[str, str]  # each variant's environment, if they differ
     stopped: dict[str, int]  # how many of a variant's runs stopped early at their goal, if any did
 
     @cached_property

@@ -82,5 +82,5 @@ def versions() -> dict[str, str]:
 
 
 def load_record(name: str) -> dict[str, Json]:
-    """The record of a shipped checkpoint or study, such as "q_net" or "studies/ablation"."""
+    """The record of a shipped checkpoint or study, such as `"q_net"` or `"studies/ablation"`."""
     return json.loads((DATA / f"{name}.json").read_text(encoding="utf-8"))

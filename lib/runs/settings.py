@@ -24,36 +24,36 @@ ENOUGH = {"validation_episodes": 20, "test_episodes": 100}
 class Recipe:
     """Everything that decides a run except its seed. Steps are summed over the environments.
 
-    A comment beside each field explains it: see `inspect.getsource(lib.Recipe)`, or the reference.
+    A decision is one choice of action, held for `repeat` steps.
     """
 
-    env_id: EnvLike | None  # None in a recipe that is for any environment
-    learner: Callable[..., Learner]  # a class such as DQN: see lib/agents/learner.py
-    settings: "DataclassInstance"  # that learner's own
-    steps: Count = 100_000
-    n_envs: Width = 16
-    random_steps: Whole = 1_000  # taken at random, before any learning
-    repeat: Count = 1  # steps for which training holds an action; a policy in use holds none
-    updates: Positive = 2  # after each decision in all the environments; 0.5 is every other time
-    batch_size: BatchSize = 256
-    memory: Count = 100_000
-    gamma: Share = 0.99  # per decision
-    n_step: Count = 3
-    reward_scale: Positive = 0.1  # for learning only: scores are always the environment's own
+    env_id: EnvLike | None  # the environment, or None in a recipe for any environment
+    learner: Callable[..., Learner]  # a class such as `DQN`, which does what `Learner` asks
+    settings: "DataclassInstance"  # that learner's own, such as a `DQNSettings`
+    steps: Count = 100_000  # the budget: training ends after this many steps, if not before
+    n_envs: Width = 16  # copies of the environment that are stepped together
+    random_steps: Whole = 1_000  # steps taken at random, before any learning
+    repeat: Count = 1  # action repeat: the steps in one decision, in training only
+    updates: Positive = 2  # updates per decision of all the environments; 0.5 is every other time
+    batch_size: BatchSize = 256  # experiences drawn from the replay memory for each update
+    memory: Count = 100_000  # experiences that the replay memory (or replay buffer) holds
+    gamma: Share = 0.99  # the discount, per decision
+    n_step: Count = 3  # decisions whose rewards a target sums before it bootstraps
+    reward_scale: Positive = 0.1  # multiplies rewards for learning only, after `learn_scales`
     final_rate: Share = 1.0  # learning rates fall in a line to this share of their start
-    validate_every: Count = 5_000
-    validation_episodes: Count = 10
+    validate_every: Count = 5_000  # steps between validations of the greedy policy
+    validation_episodes: Count = 10  # episodes in each validation
     stop_at: float | None = None  # the goal: stop as soon as the validation mean reaches this
-    solved_at: float | None = None  # but go on until the last 100 training episodes average this
+    solved_at: float | None = None  # also wait until the last 100 training episodes average this
     keep_best: bool = False  # end with the best validated policy, not the last
-    test_episodes: Count = 100
+    test_episodes: Count = 100  # episodes on which `Run.test` and studies score a policy
     max_steps: Count | None = None  # a time limit for each episode, in training and in tests
-    learn_scales: bool = False  # measure the sizes of observations and returns: see units.py
-    rollout: Whole = 0  # if above 0, learn from each run of this many decisions, with no replay
-    wander_steps: Whole = 0  # if above 0, explore by runs of one random action, fading over these
-    wander_min: Share = 0.0  # the share of the time that those runs still take afterwards
+    learn_scales: bool = False  # measure the sizes of observations and returns, and rescale them
+    rollout: Whole = 0  # decisions that PPO gathers for each update; 0 means a replay memory
+    wander_steps: Whole = 0  # steps over which wandering (holding a random action) fades; 0 is none
+    wander_min: Share = 0.0  # the share of the time still spent wandering after that
     margin: NonNegative = 0.0  # standard errors by which a validation must pass `stop_at`
-    check_every: Count | None = None  # also look for `stop_at` this often, between validations
+    check_every: Count | None = None  # steps between extra looks for `stop_at`, besides validations
 
     def __post_init__(self) -> None:
         if not callable(self.learner):
