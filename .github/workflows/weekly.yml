@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 env:
-  PIP_NO_CACHE_DIR: "1" # PyTorch is large, and a runner's disk is not
+  PIP_FIND_LINKS: https://download.pytorch.org/whl/cpu/torch/ # no CUDA: see course.yml
 
 jobs:
   versions:
@@ -20,10 +20,12 @@ jobs:
           - { python: "3.13", target: rehearse VERSIONS=newest }
           - { python: "3.13", target: rehearse VERSIONS=colab }
           - { python: "3.11", target: oldest }
-    runs-on: ubuntu-latest
-    timeout-minutes: 60
+    runs-on: ubuntu-24.04
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
