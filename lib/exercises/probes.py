@@ -4,7 +4,6 @@ The lesson "My agent does not learn" explains how to use them.
 """
 
 import math
-import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -345,10 +344,6 @@ def explain(probe: Probe, learned: dict[str, np.ndarray]) -> list[str]:
     return [UNSETTLED if slow else "No familiar bug gives just these values.", *suspects]
 
 
-def paragraphs(texts: list[str]) -> list[str]:
-    return [textwrap.fill(text, 88, subsequent_indent="  " * (text[0] == "-")) for text in texts]
-
-
 def judge(probe: Probe, values: Values) -> str:
     """What is wrong with these learned values, or "" if nothing is.
 
@@ -365,7 +360,7 @@ def judge(probe: Probe, values: Values) -> str:
         f"{state} should be worth {list(pair)}, and is worth {learned[state].round(2).tolist()}."
         for state, pair in probe.true.items()
     ]
-    return "\n".join(facts + paragraphs(explain(probe, learned)))
+    return "\n".join(facts + explain(probe, learned))
 
 
 def preference(env: ProbeEnv) -> int:
@@ -406,7 +401,7 @@ def diagnose(train: Train, lever: bool = False, *, probes: Sequence[Probe] = PRO
         if fault := judge(probe, train(env, GAMMA)):
             return f'Fails "{probe.name}".\n{fault}'
         if probe is CHOICE and preference(env) < 0 and keeps_preferring_worse(train, lever):
-            return "\n".join([f'Fails "{probe.name}".', *paragraphs([CHOOSES_WORSE])])
+            return f'Fails "{probe.name}".\n{CHOOSES_WORSE}'
         if probe is CHOICE and preference(env) <= 0:
             remarks.append(CHOOSES_AT_RANDOM)
     passed = f"all {len(probes)} probes" if len(probes) > 1 else f'"{probes[0].name}"'

@@ -123,12 +123,14 @@ class Comparison:
 
     def __repr__(self) -> str:
         table = self.table
-        lines = [("variant", "seeds", "diverged", "IQM", "95% interval")]
+        lines: list[tuple[str, ...]] = [("variant", "seeds", "diverged", "IQM", "95% interval")]
         for variant, seeds, diverged, middle, low, high in table.itertuples():
             ends = "too few seeds" if np.isnan(low) else f"{self.text(low)} to {self.text(high)}"
             lines.append((variant, str(seeds), str(diverged), self.text(middle), ends))
         for name, score in self.baselines.items():
             lines.append((name, "", "", self.text(score), "no seeds"))
+        if not table["diverged"].any():  # without that column, the table fits a phone
+            lines = [(label, seeds, *rest) for label, seeds, _, *rest in lines]
         first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
         text = [
             "  ".join([label.ljust(first), *map(str.rjust, rest, widths)]) for label, *rest in lines

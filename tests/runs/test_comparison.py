@@ -29,7 +29,8 @@ def test_the_table_and_its_text(compared):
     assert result.table.loc["wide"].tolist() == [5, 0, 30, -400, 100]
     np.testing.assert_array_equal(result.table.loc["few"], [4, 0, 2.5, np.nan, np.nan])
     lines = [" ".join(line.split()) for line in str(result).splitlines()]
-    assert lines[1:3] == ["wide 5 0 30 -400 to 100", "few 4 0 2 too few seeds"]
+    assert lines[0] == "variant seeds IQM 95% interval"
+    assert lines[1:3] == ["wide 5 30 -400 to 100", "few 4 2 too few seeds"]
     assert lines[-2] == "An interval needs at least 5 seeds."
     assert lines[-1].startswith("Fewer than 8 seeds")
     assert "Fewer" not in str(compared(a=range(8)))
@@ -60,6 +61,7 @@ def test_a_diverged_run_counts_as_the_worst(compared):
     assert result.table["diverged"].tolist() == [0, 1, 3, 5]
     assert result.table["iqm"].tolist() == [20, 20, -np.inf, -np.inf]
     assert result.table["low"].tolist() == [0, -np.inf, -np.inf, -np.inf]
+    assert [line.split()[2] for line in str(result).splitlines()[:3]] == ["diverged", "0", "1"]
     assert "once (1 of 5 diverged)" in [text.get_text() for text in result.figure.axes[0].texts]
 
 
