@@ -15,8 +15,14 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from lib.viz.frames import to_rgb
+
+QUALITY = ("-crf", "27", "-preset", "veryfast")
+# Says how FFmpeg has converted the colours. Otherwise a browser guesses, from the picture's size.
+SRGB = "setparams=color_primaries=bt709:color_trc=iec61966-2-1"
+TRUE_COLOUR = ("-colorspace", "smpte170m", "-vf", SRGB)
 
 
 def pixels(canvas: FigureCanvasAgg) -> np.ndarray:
@@ -33,8 +39,8 @@ def snapshot(fig: Figure) -> np.ndarray:
     return pixels(canvas)
 
 
-def encode(frames: Iterator[np.ndarray], fps: float) -> bytes:
-    """RGB bytes, all of one size, as an H.264 file."""
+def encode(frames: Iterator[np.ndarray], fps: float, quality: Sequence[str] = QUALITY) -> bytes:
+    """RGB or RGBA bytes, all of one size, as an H.264 file. `quality` holds FFmpeg's options."""
     first = next(frames)
     height, width = (size // 2 * 2 for size in first.shape[:2])  # H.264 needs even sizes
     with tempfile.TemporaryDirectory() as folder:
@@ -42,11 +48,12 @@ def encode(frames: Iterator[np.ndarray], fps: float) -> bytes:
         writer = imageio_ffmpeg.write_frames(
             path,
             (width, height),
+            pix_fmt_in="rgba" if first.shape[2] == 4 else "rgb24",
             fps=fps,
             codec="libx264",  # unless it is named, a trial video is made to find one
             quality=None,
             macro_block_size=2,
-            output_params=["-crf", "27", "-preset", "veryfast", "-movflags", "+faststart"],
+            output_params=[*quality, "-movflags", "+faststart"],
         )
         with closing(writer):
             writer.send(None)
@@ -59,6 +66,14 @@ def encode_still(frame: np.ndarray) -> bytes:
     """RGB bytes as a PNG file."""
     png = io.BytesIO()
     imsave(png, np.ascontiguousarray(frame), format="png")
+    return png.getvalue()
+
+
+def encode_palette_still(frame: np.ndarray) -> bytes:
+    """RGB or RGBA bytes as a PNG file of 256 colours, which keeps gradients small."""
+    png = io.BytesIO()
+    picture = Image.fromarray(frame).convert("RGB")
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1).save(png, format="png")
     return png.getvalue()
 
 

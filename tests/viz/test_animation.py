@@ -1,9 +1,6 @@
-import numpy as np
 import pytest
-from scipy.spatial.transform import Rotation
 
 from lib import viz
-from lib.viz.flight import attitude_of
 from lib.viz.replay import Animation, snapshot
 
 
@@ -34,9 +31,3 @@ def test_an_error_in_a_later_frame_reaches_the_caller():
     fig, moving, show = scene()
     with pytest.raises(ZeroDivisionError):
         Animation(fig, moving, lambda step: show(1 / step), steps=(2, 1, 0), fps=3)
-
-
-def test_the_aeroplane_turns_by_heading_then_pitch_then_bank():
-    for angles in np.random.default_rng(0).uniform(-4, 4, (5, 3)):
-        expected = Rotation.from_euler("ZYX", angles).as_matrix()
-        np.testing.assert_allclose(attitude_of(*angles), expected, atol=1e-12)

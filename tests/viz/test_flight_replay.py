@@ -29,9 +29,19 @@ def test_the_clock_counts_repeated_actions(env_id, expected):
     np.testing.assert_allclose(states[:, 9], 293.8 * times, rtol=0.1)
 
 
-def test_an_episode_of_the_articles_task_replays_as_its_observations_do():
+@pytest.mark.parametrize("view", ["chase", "four"])
+def test_an_episode_of_the_articles_task_replays_as_its_observations_do(view):
     episode = lib.rollout(None, TURN, max_steps=1)
-    assert viz.flight_replay(episode).mp4 == viz.flight_replay(episode.observations).mp4
+    assert viz.flight_replay(episode, view).mp4 == viz.flight_replay(episode.observations, view).mp4
+
+
+def test_the_four_views_are_an_option_and_other_views_are_refused():
+    rows = np.zeros((1, 12))
+    chase = viz.flight_replay(rows, view="chase")
+    assert viz.flight_replay(rows).png == chase.png
+    assert viz.flight_replay(rows, view="four").png != chase.png
+    with pytest.raises(ValueError, match='\'cockpit\': pass "chase" or "four"'):
+        viz.flight_replay(rows, view="cockpit")
 
 
 def test_observations_with_no_position_in_them_ask_for_the_episode():
