@@ -5,7 +5,7 @@ READY := .venv/ready
 PEERS := .venv-bench
 
 .PHONY: site book pages preview publish test lint unit notebooks browser
-.PHONY: posts rehearse rehearse-publishing oldest bench tune
+.PHONY: sync posts rehearse rehearse-publishing oldest bench tune
 
 site: book
 	$(PY) tools/bootstrap.py quarto render
@@ -21,7 +21,7 @@ publish: $(READY)
 	$(PY) -m tools.release.publish
 
 preview: site
-	$(PY) -m http.server --bind 127.0.0.1 --directory _site 8000
+	$(PY) -m tools.site.serve
 
 test: lint unit browser notebooks
 
@@ -41,7 +41,10 @@ browser: site
 notebooks: $(READY)
 	$(PY) -m pytest -q --nbval --nbval-current-env --nbval-cell-timeout 600 posts
 
-# POSTS="bandit grid" limits these two to some of the lessons.
+# POSTS="bandit grid" limits these three to some of the lessons.
+sync: $(READY)
+	$(PY) -m tools.author.sync $(POSTS)
+
 posts: $(READY)
 	$(PY) -m tools.author.posts $(POSTS)
 
@@ -64,6 +67,7 @@ $(READY): pyproject.toml constraints.txt
 	$(PYTHON) tools/bootstrap.py check
 	$(PYTHON) -m venv .venv
 	$(PY) -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	-git config diff.notebook.textconv "$(PY) tools/author/as_text.py"
 	touch $@
 
 # The peers' packages have an environment of their own, which only the benchmarks use.

@@ -2,13 +2,13 @@ project:
   type: website
   render: [index.qmd, 404.qmd, docs/*.qmd, posts/*.ipynb]
   resources:
-    - assets/*.*
-    - assets/media/*
-    - assets/playgrounds/**
-    - assets/site/*.js
-    - assets/thumbnails/*
-    - assets/vendor/**
-    - downloads/*
+    - /assets/*.*
+    - /assets/media/*
+    - /assets/playgrounds/**
+    - /assets/site/*.js
+    - /assets/thumbnails/*
+    - /assets/vendor/**
+    - /downloads/*
 
 # The order of the lessons and of the manual. After changing it, run `make sync`.
 course:
@@ -50,9 +50,6 @@ metadata-files: [_generated/site.yml]
 
 website:
   title: Bandits to Flight
-  image: /assets/banner.png
-  open-graph: true
-  twitter-card: true
   search: false # ours is in tools/site/search.py
 
 # The posts carry their outputs, so building the site trains nothing.

@@ -3,6 +3,7 @@
 Text is Markdown. An `id` is that of the notebook cell with which the part begins.
 """
 
+import hashlib
 from dataclasses import dataclass
 
 from nbformat import NotebookNode
@@ -92,6 +93,12 @@ class Question:
     number: int
     text: str
     choices: tuple[Choice, ...]
+
+    @property
+    def key(self) -> str:
+        """What a browser remembers an answer by. A rewritten question is a new one."""
+        words = [self.text, *(choice.text for choice in self.choices)]
+        return hashlib.sha256("\n".join(words).encode("utf-8")).hexdigest()[:8]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 // Press the buttons yourself, and see your regret beside the four rules'.
 import { Game, RULES, meanRegret } from "./bandit-rules.js";
-import { announcer, button, fixed, html, mount, points, row, svg } from "./page.js";
+import { html, svg } from "../site/elements.js";
+import { announcer, button, fixed, mount, points, row } from "./page.js";
 import { best, generator } from "./random.js";
 
 const BUTTONS = 10, PRESSES = 100, GAMES = 200;

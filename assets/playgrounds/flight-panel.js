@@ -1,6 +1,7 @@
 // What the pilot sees: a map, an artificial horizon, and everybody's instruments.
 import { DT, HOLD_STEPS } from "./data/flight.js";
-import { fixed, html, points, svg } from "./page.js";
+import { html, svg } from "../site/elements.js";
+import { fixed, points } from "./page.js";
 
 const LIMITS = { alpha: "angle of attack", beta: "sideslip", load: "load factor" };
 const LINES = { you: 0, SAC: 1, autopilot: 3 };

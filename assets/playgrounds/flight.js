@@ -3,7 +3,8 @@ import { DT, GUST, STARTS } from "./data/flight.js";
 import { Flight, clip } from "./flight-model.js";
 import { draw, horizon, map, outcome, table } from "./flight-panel.js";
 import { autopilot, sac } from "./flight-pilots.js";
-import { announcer, button, html, mount, player, row } from "./page.js";
+import { html } from "../site/elements.js";
+import { announcer, button, mount, player, row } from "./page.js";
 import { generator } from "./random.js";
 
 const KEYS = { ArrowLeft: "◀ Left", ArrowRight: "Right ▶", ArrowDown: "▼ Pull", ArrowUp: "▲ Push" };

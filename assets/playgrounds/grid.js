@@ -1,7 +1,8 @@
 // Step or run Q-learning, and change the grid under it.
 import { FALL, GAMMA, SIZE, WIN } from "./data/grid.js";
 import { END, Learner, START } from "./grid-rules.js";
-import { announcer, button, fixed, html, mount, player, row, slider } from "./page.js";
+import { html } from "../site/elements.js";
+import { announcer, button, fixed, mount, player, row, slider } from "./page.js";
 import { best, generator } from "./random.js";
 
 const NAMES = ["right", "left", "down", "up"], ARROWS = ["→", "←", "↓", "↑"];

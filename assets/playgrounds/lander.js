@@ -1,6 +1,7 @@
 // Scrub through recorded episodes, with the network's four values at each frame.
 import { SHAPES, STAGES, WORLD } from "./data/lander.js";
-import { button, fixed, html, mount, player, points, row, svg } from "./page.js";
+import { html, svg } from "../site/elements.js";
+import { button, fixed, mount, player, points, row } from "./page.js";
 
 const ACTIONS = ["no engine", "left engine", "main engine", "right engine"];
 // In the lander's own axes. Action 1 pushes the lander to the left, so its flame is on the right.

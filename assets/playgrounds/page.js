@@ -1,19 +1,5 @@
-// Building the playgrounds' elements. Text is only ever added as text.
-
-function fill(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else element.setAttribute(name, value);
-  }
-  element.append(...children);
-  return element;
-}
-
-export const html = (tag, attributes = {}, ...children) =>
-  fill(document.createElement(tag), attributes, children);
-
-export const svg = (tag, attributes = {}, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+// The controls that the playgrounds share.
+import { html } from "../site/elements.js";
 
 export const button = (text, onclick) => html("button", { type: "button", onclick }, text);
 

@@ -1,4 +1,4 @@
-"""Photograph the built site's playgrounds, and put the pictures in the posts, for Colab and print."""
+"""Photograph the built site's playgrounds, and put the pictures in the posts."""
 
 import re
 from collections.abc import Callable

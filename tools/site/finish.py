@@ -1,34 +1,61 @@
-"""After Quarto renders: complete the posts' previews, lighten the pages, and add the book."""
+"""After Quarto renders: set the maths, fit code and tables to a phone, index, and add the book."""
 
-import re
 import shutil
 
-from tools import lessons
+from bs4 import BeautifulSoup, Tag
 
-SITE = lessons.ROOT / "_site"
+from tools import ROOT
+from tools.site import maths
 
-
-def describe_posts() -> None:
-    """Quarto writes a preview before our filter has supplied the description, so it is blank."""
-    for page in (SITE / "posts").glob("*.html"):
-        text = page.read_text("utf-8")
-        (description,) = re.findall(r'<meta name="description" (content="[^"]*")', text)
-        text = text.replace(':description" content=""', f':description" {description}')
-        page.write_text(text, encoding="utf-8")
+SITE = ROOT / "_site"
+PHONE_COLUMNS = 46  # characters across a table at 360 px
+NARROWEST_SENTENCE = 24  # characters. A column of sentences is unreadable in fewer.
 
 
-def drop_unused_icons() -> None:
-    """Every page loads the styles of two thousand icons, and the site uses about ten."""
-    files = (path for path in SITE.rglob("*") if path.suffix in (".html", ".js"))
-    used = {name for path in files for name in re.findall(r"bi-[\w-]+", path.read_text("utf-8"))}
-    styles = SITE / "site_libs" / "bootstrap" / "bootstrap-icons.css"
-    rule = r"\.(bi-[\w-]+)::before \{ content: .*\n"
-    text = re.sub(rule, lambda m: m[0] if m[1] in used else "", styles.read_text("utf-8"))
-    styles.write_text(text, encoding="utf-8")
+def hang_lines(page: BeautifulSoup) -> None:
+    """Tell the style sheet each line's indent, so that a wrapped line stays inside its block."""
+    for line in page.select("pre.sourceCode > code > span"):
+        text = line.get_text()
+        if indent := len(text) - len(text.lstrip(" ")):
+            line["style"] = f"--indent: {indent}"
+        del line["id"]
+    for anchor in page.select("pre.sourceCode a[aria-hidden]"):  # for line numbers, of which none
+        anchor.decompose()
+
+
+def least_width(cell: Tag) -> int:
+    text = cell.get_text()
+    longest_word = max(map(len, text.split()), default=0)
+    return max(longest_word, NARROWEST_SENTENCE if len(text) > 2 * NARROWEST_SENTENCE else 0)
+
+
+def fit_table(table: Tag, page: BeautifulSoup) -> None:
+    """On a phone, a table that is too wide shows each row as a list, under the columns' names."""
+    for widths in table.select("colgroup"):  # Pandoc's guess, from the dashes in the source
+        widths.decompose()
+    rows = [row.select("th, td") for row in table.select("tr")]
+    needed = sum(max(map(least_width, column)) + 2 for column in zip(*rows, strict=True))
+    if needed > PHONE_COLUMNS:
+        table["class"] = "stacked"
+        for row in rows[1:]:
+            for heading, cell in zip(rows[0], row, strict=True):
+                cell["data-label"] = heading.get_text()
+    table.wrap(page.new_tag("div", attrs={"class": "table"}))
+
+
+def main() -> None:
+    shutil.rmtree(SITE / "book", ignore_errors=True)
+    shutil.rmtree(SITE / "site_libs", ignore_errors=True)  # the template loads none of Quarto's
+    pages = {p: BeautifulSoup(p.read_text("utf-8"), "html.parser") for p in SITE.rglob("*.html")}
+    for page in pages.values():
+        hang_lines(page)
+        for table in page.select("main table"):
+            fit_table(table, page)
+    maths.typeset(pages.values())
+    for path, page in pages.items():
+        path.write_text(str(page), encoding="utf-8")
+    shutil.copytree(ROOT / "_book", SITE / "book")
 
 
 if __name__ == "__main__":
-    shutil.rmtree(SITE / "book", ignore_errors=True)
-    describe_posts()
-    drop_unused_icons()
-    shutil.copytree(lessons.ROOT / "_book", SITE / "book")
+    main()

@@ -1,58 +1,77 @@
-"""Pictures and videos that are embedded in the posts, as files for the site."""
+"""The posts' pictures and videos as files, in both themes, and the HTML that shows them."""
 
-import base64
 import hashlib
-import html
 import io
-import re
+from collections.abc import Callable
+from html import escape
 
-from nbformat import NotebookNode
+import imageio_ffmpeg
+import numpy as np
 from PIL import Image
 
-from tools import lessons
+from tools import ROOT, pictures
+from tools.parts import Figure
 
-FOLDER = lessons.ROOT / "assets" / "media"
-EMBEDDED = re.compile(r"!\[(.*)\]\(data:image/png;base64,([^)]+)\)")  # its alt text, and its data
+FOLDER = ROOT / "assets" / "media"
 
 
-def smaller(png: bytes) -> bytes:
-    """The picture in 256 colours, which a chart does not miss, at well under half the size."""
-    picture, file = Image.open(io.BytesIO(png)).convert("RGB"), io.BytesIO()
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "PNG", optimize=True)
+def dark_png(png: bytes) -> bytes:
+    picture: Image.Image = Image.open(io.BytesIO(png))
+    if picture.mode != "P":
+        picture = Image.open(io.BytesIO(pictures.packed(pictures.opened(png))))
+    palette = np.array(picture.getpalette(), np.uint8).reshape(-1, 3)
+    picture.putpalette(pictures.for_the_dark(palette).tobytes())
+    file = io.BytesIO()
+    picture.save(file, "PNG")
     return file.getvalue()
 
 
-def save(encoded: str, suffix: str, up: str = "") -> str:
-    """Write base64 data to a file named after its contents, and return its address.
+def dark_mp4(mp4: bytes) -> bytes:
+    from lib.viz.replay import encode  # slow to load, and the filter needs only the file's name
 
-    `up` leads from the page to the site's root, so that the site works under any path.
-    """
-    data = base64.b64decode(encoded)
+    frames = imageio_ffmpeg.read_frames(ROOT / save(mp4, ".mp4"))
+    about = next(frames)
+    width, height = about["size"]
+    pixels = (np.frombuffer(frame, np.uint8).reshape(height, width, 3) for frame in frames)
+    return encode(map(pictures.for_the_dark, pixels), about["fps"])
+
+
+def save(data: bytes, suffix: str, change: Callable[[bytes], bytes] = bytes) -> str:
+    """Write a file that is named after its contents, and return its path from the site's root."""
     path = FOLDER / (hashlib.sha256(data).hexdigest()[:16] + suffix)
     if not path.exists():
         FOLDER.mkdir(exist_ok=True)
-        path.write_bytes(smaller(data) if suffix == ".png" else data)
-    return f"{up}assets/media/{path.name}"
+        path.write_bytes(change(data))
+    return path.relative_to(ROOT).as_posix()
 
 
-def raw(text: str) -> str:
-    """HTML that Quarto passes through untouched."""
-    return f"```{{=html}}\n{text}\n```\n"
+def image(path: str, figure: Figure, theme: str) -> str:
+    size = f'width="{figure.width}" height="{figure.height}"'
+    tag = f'<img src="../{path}" alt="{escape(figure.alt)}" {size} loading="lazy">'
+    return f'<a class="zoom {theme}" href="../{path}">{tag}</a>'
 
 
-def image(address: str, alt: str) -> str:
-    return f'<img src="{address}" alt="{html.escape(alt)}">'
+def video(path: str, poster: str, figure: Figure, theme: str) -> str:
+    size = f'width="{figure.width}" height="{figure.height}"'
+    playing = 'controls muted playsinline preload="none"'
+    files = f'src="../{path}" poster="../{poster}"'
+    tag = f'<video {playing} {files} {size} aria-label="{escape(figure.alt)}"></video>'
+    return f'<div class="player {theme}" style="--width: {figure.width}px">{tag}</div>'
 
 
-def tag(cell: NotebookNode, up: str = "", loop: bool = False) -> str | None:
-    """The cell's replay or figure as a <video> or <img> that points at files, if it has one."""
-    shown = [output.data for output in cell.get("outputs", []) if "data" in output]
-    if not any("image/png" in data for data in shown):
-        return None
-    alt = lessons.options(cell)["fig-alt"].strip()
-    still = save(lessons.picture(cell), ".png", up)
-    if found := re.search(r'video/mp4;base64,([^"]+)', shown[-1].get("text/html", "")):
-        files = f'src="{save(found[1], ".mp4", up)}" poster="{still}"'
-        playing = 'controls muted playsinline preload="none"' + " loop" * loop
-        return f'<video {playing} {files} aria-label="{html.escape(alt)}"></video>'
-    return image(still, alt)
+def shown(figure: Figure) -> str:
+    """HTML for a page that is one folder below the root.
+
+    What is drawn on white comes twice, with the classes `for-light` and `for-dark`.
+    """
+    stills = {"": save(figure.png, ".png")}
+    if pictures.on_white(figure.png):
+        stills = {"for-light": stills[""], "for-dark": save(figure.png, "-dark.png", dark_png)}
+    if figure.mp4 is None:
+        return "".join(image(path, figure, theme) for theme, path in stills.items())
+    tags = []
+    for theme, poster in stills.items():
+        dark = theme == "for-dark"
+        path = save(figure.mp4, "-dark.mp4", dark_mp4) if dark else save(figure.mp4, ".mp4")
+        tags.append(video(path, poster, figure, theme))
+    return "".join(tags)

@@ -32,6 +32,7 @@ class Place:
     address: Callable[[Entry, str], str] = beside  # of another lesson
     source: str = ""  # what pip installs
     site: str = ""
+    has_wheel: bool = False  # beside the notebook
 
 
 def fold(summary: str, text: str) -> str:
@@ -129,7 +130,7 @@ def opening(lesson: Lesson, place: Place) -> list[NotebookNode]:
         embedded(pictures.narrowed(lesson.goal.png, lesson.goal.width), lesson.goal.alt),
         tag="preview",
     )
-    start = markdown("start", start_text(place.source), tag="start")
+    start = markdown("start", start_text(needs_wheel=not (place.source or place.has_wheel)), tag="start")
     metadata = {"tags": ["setup"], **COLLAPSED}
     setup = new_code_cell(
         setup_code(place.source), id="setup", metadata=metadata, execution_count=1

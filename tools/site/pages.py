@@ -1,38 +1,19 @@
-"""Before Quarto renders: write the parts of pages that are made from the posts and from data/."""
+"""`make pages`, before Quarto renders: write all that the pages include, link to or load."""
 
-import html
 import shutil
 
-import nbformat
 import yaml
 
 from lib.runs.files import load_record
-from tools import lessons
+from tools import ROOT, lesson
 from tools.release.address import ADDRESS
-from tools.site import benchmark, media, playgrounds
-from tools.site.media import raw
+from tools.site import benchmark, downloads, media, navigation, page, playgrounds, vendor
+from tools.site.course_map import course_map
+from tools.site.markup import raw
 from tools.site.reference import reference
 
-
-def lesson_list(section: str) -> str:
-    cards, order = [], lessons.posts()
-    for path in lessons.sections()[section]:
-        number, notebook = order.index(path) + 1, lessons.read(path)
-        title, question, _ = lessons.heading(notebook)
-        picture = media.save(lessons.picture(lessons.tagged(notebook, "thumbnail")[0]), ".png")
-        cards.append(
-            f'<a class="lesson" href="posts/{path.stem}.html"><img src="{picture}" alt=""><span>'
-            f"<strong>{number}. {html.escape(title)}</strong>{html.escape(question)}"
-            f"<small>Runs in under {lessons.run_time(notebook)}</small></span></a>"
-        )
-    return raw("\n".join(cards))
-
-
-def hero(name: str) -> str:
-    """A lesson's last replay, looping."""
-    cells = lessons.read(lessons.post(name)).cells
-    tags = (media.tag(cell, loop=True) or "" for cell in reversed(cells))
-    return raw(next(tag for tag in tags if tag.startswith("<video")))
+GENERATED = ROOT / "_generated"
+STYLES = ["base", "frame", "text", "code", "figures", "playgrounds", "home"]
 
 
 def shipped_table() -> str:
@@ -50,35 +31,47 @@ def shipped_table() -> str:
     )
 
 
+def repository() -> str:
+    if not ADDRESS.repository:
+        return "the folder that this site was built from"
+    return f"[the course's repository](https://github.com/{ADDRESS.repository})"
+
+
+def settings() -> dict[str, object]:
+    """For the template. With its address, the site also gets a sitemap."""
+    values: dict[str, object] = {"links": raw(navigation.menu()), "address": ADDRESS.site}
+    values["repository"] = repository()
+    return values | {"website": {"site-url": ADDRESS.site}} if ADDRESS.site else values
+
+
+def join_styles() -> None:
+    """One style sheet is one request. Its addresses start from `assets`."""
+    sheets = [ROOT / "assets" / "site" / f"{name}.css" for name in STYLES]
+    text = "\n".join(sheet.read_text("utf-8") for sheet in sheets)
+    (ROOT / "assets" / "site.css").write_text(text, encoding="utf-8")
+
+
 def main() -> None:
+    join_styles()
+    vendor.install()
     shutil.rmtree(media.FOLDER, ignore_errors=True)
-    # Quarto turns a link to a post into a link to its page, so the downloads are copies.
-    (lessons.ROOT / "downloads").mkdir(exist_ok=True)
-    for path in lessons.posts():
-        notebook = lessons.read(path)
-        nbformat.write(ADDRESS.stamp(notebook, path.stem), lessons.ROOT / "downloads" / path.name)
-        for cell in notebook.cells:  # Quarto lists the media before it renders
-            media.tag(cell)
-            for _, encoded in media.EMBEDDED.findall(cell.source):
-                media.save(encoded, ".png")
+    for post in lesson.read_all():
+        page.body(post)  # which saves its media. Quarto lists those before it runs the filter.
     playgrounds.export()
+    wheel = downloads.write()
     parts = {
-        "core": lesson_list("The core path"),
-        "further": lesson_list("Going further"),
-        "stuck": lesson_list("When it goes wrong"),
-        "yours": lesson_list("Your turn"),
+        "map": raw(course_map()),
+        "cards": navigation.cards(),
+        "archive": raw(f"<p>{downloads.button(downloads.ARCHIVE, 'Download the course')}</p>"),
+        "wheel": raw(f"<p>{downloads.button(wheel, 'Download the wheel')}</p>"),
         "reference": reference(),
-        "lander": hero("lander"),
-        "aircraft": hero("reward-hacking"),
         "shipped": shipped_table(),
     } | benchmark.parts()
-    folder = lessons.ROOT / "_generated"
-    folder.mkdir(exist_ok=True)
+    shutil.rmtree(GENERATED, ignore_errors=True)
+    GENERATED.mkdir()
     for name, text in parts.items():
-        (folder / f"{name}.md").write_text(text, encoding="utf-8")
-    # With its address, the site gets a sitemap, and its preview images get whole addresses.
-    settings = {"website": {"site-url": ADDRESS.site}} if ADDRESS.site else {}
-    (folder / "address.yml").write_text(yaml.safe_dump(settings), encoding="utf-8")
+        (GENERATED / f"{name}.md").write_text(text + "\n", encoding="utf-8")
+    (GENERATED / "site.yml").write_text(yaml.safe_dump(settings()), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ if not hasattr(lib, "verdict"):
 
 START = """\
 **To run this notebook,** choose *Run All Cells* from the *Run* menu, or in Colab, *Run all*. The \
-cell below installs the course if it is missing. {source}
+cell below installs the course if it is missing. {wheel}
 
 <details><summary>No JupyterLab yet?</summary>
 
@@ -66,5 +66,5 @@ def setup_code(source: str) -> str:
     return SETUP.format(source=source)
 
 
-def start_text(source: str) -> str:
-    return START.format(source="" if source else NEEDS_WHEEL).replace(" \n", "\n")
+def start_text(needs_wheel: bool) -> str:
+    return START.format(wheel=NEEDS_WHEEL if needs_wheel else "").replace(" \n", "\n")

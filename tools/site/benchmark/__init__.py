@@ -1,23 +1,25 @@
 """What docs/benchmark.qmd includes, made from the records in data/."""
 
-import base64
 import io
 
-from matplotlib.figure import Figure
+import matplotlib.figure
 
 from benchmarks.contests import FAIR
 from lib.runs.files import Json, load_record
-from tools.site import media
+from tools import pictures
+from tools.parts import Figure
+from tools.site import page
 from tools.site.benchmark import figures, tables
 
 MARKS = "Each dot is one seed, a cross is a run that failed, and the bar is the median."
 
 
-def shown(fig: Figure, caption: str, alt: str) -> str:
-    png = io.BytesIO()
-    fig.savefig(png, format="png", dpi=200)
-    address = media.save(base64.b64encode(png.getvalue()).decode(), ".png", "../")
-    return f'![{caption} {MARKS}]({address}){{fig-alt="{alt}" width=480}}\n'
+def shown(number: int, fig: matplotlib.figure.Figure, caption: str, alt: str) -> str:
+    file = io.BytesIO()
+    fig.savefig(file, format="png", dpi=2 * fig.dpi)
+    png = pictures.packed(pictures.opened(file.getvalue()))
+    width, height = map(round, fig.bbox.size)
+    return page.figure(Figure("", number, f"{caption} {MARKS}", alt, png, width, height, mp4=None))
 
 
 def measured_on(record: Json) -> str:
@@ -32,6 +34,7 @@ def parts() -> dict[str, str]:
     return {
         "race-summary": tables.summary(record),
         "race-figure": shown(
+            1,
             figures.fair_figure(record),
             "How soon each learner solved the lander and the turn.",
             "Dots for five learners on each of two tasks, against seconds on a log scale. The "
@@ -41,6 +44,7 @@ def parts() -> dict[str, str]:
         "race-turn": tables.fair(record, "turn"),
         "race-settings": "\n".join(tables.search(searches, contest) for contest in FAIR),
         "seven-figure": shown(
+            2,
             figures.seven_figure(record),
             "How soon each task was solved.",
             "Two rows of dots for each of seven tasks, against seconds on a log scale. The table "

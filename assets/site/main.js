@@ -1,0 +1,5 @@
+import "./copy.js";
+import "./figures.js";
+import "./videos.js";
+import "./menu.js";
+import "./progress.js";

@@ -1,0 +1,59 @@
+// Showing what the reader has done: marks on the lessons, a way to continue, and a way to forget.
+import { html, icon } from "./elements.js";
+import { follow, recall, store } from "./memory.js";
+import { track } from "./reading.js";
+
+function markLink(link, done = {}) {
+  const keys = link.dataset.questions?.split(" ");
+  link.classList.toggle("read", !!done.read);
+  if (keys) {
+    const answered = keys.filter((key) => done.answers?.[key]).length;
+    const marks = [done.read && "Read", answered && `${answered} of ${keys.length} questions answered`];
+    link.querySelector(".done").textContent = marks.map((mark) => (mark ? ` · ${mark}` : "")).join("");
+    return;
+  }
+  link.querySelectorAll(".icon, .tick").forEach((mark) => mark.remove());
+  if (done.read) link.append(icon("tick"), html("i", { class: "unseen tick" }, ", read"));
+}
+
+/** The home page's first button leads to the lesson that was left, or else the next unread one. */
+function offerToContinue(button) {
+  const start = { href: button.href, words: button.textContent };
+  const links = [...document.querySelectorAll("#menu [data-lesson]")];
+  follow(({ last, lessons }) => {
+    const at = links.findIndex((link) => link.dataset.lesson === last);
+    const next = at < 0 ? null : links.slice(at).find((link) => !lessons[link.dataset.lesson]?.read);
+    button.href = next ? `${next.href}?continue` : start.href;
+    button.textContent = next ? `Continue with lesson ${next.querySelector("b").textContent}` : start.words;
+  });
+}
+
+function offerToForget() {
+  let forgotten = null; // until the page is left, so that a slip can be undone
+  const words = html("span", { role: "status" });
+  const onclick = () => {
+    const restored = forgotten;
+    forgotten = restored ? null : recall();
+    store(restored);
+  };
+  const button = html("button", { type: "button", class: "link", onclick });
+  document.querySelector(".foot").append(html("p", {}, words, " ", button));
+  follow(({ last }) => {
+    if (last) forgotten = null;
+    const text = forgotten
+      ? "Your place, and what you have read and answered, are forgotten."
+      : "Your place, and what you have read and answered, are kept in this browser alone.";
+    if (words.textContent !== text) words.textContent = text;
+    button.textContent = forgotten ? "Undo" : "Forget them";
+    button.hidden = !last && !forgotten;
+  });
+}
+
+follow(({ lessons }) => {
+  for (const link of document.querySelectorAll("a[data-lesson]")) {
+    markLink(link, lessons[link.dataset.lesson]);
+  }
+});
+document.querySelectorAll("#start").forEach(offerToContinue);
+offerToForget();
+if (document.body.dataset.page) track(document.body.dataset.page);

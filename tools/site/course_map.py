@@ -1,0 +1,76 @@
+"""The home page's map. Each lesson hangs from the latest one that its introduction says it needs."""
+
+from dataclasses import dataclass
+from html import escape
+from itertools import count
+
+from tools import course, lesson
+from tools.course import Entry
+from tools.site.markup import page_of
+
+
+@dataclass(frozen=True)
+class Stop:
+    entry: Entry
+    along: int  # its column on a wide screen, and its row on a phone
+    across: int  # 0 is the core path's line
+    parent: "Stop | None"
+
+
+def stops() -> list[Stop]:
+    """The core path runs straight. Each other lesson takes the nearest free place after its own."""
+    placed: dict[Entry, Stop] = {}
+    core = course.sections()[0].lessons
+    for entry in course.entries():
+        needs = [entry.before] if entry in core else lesson.read(entry.name).needs
+        earlier = [placed[need] for need in needs if need in placed]
+        parent = max(earlier, key=lambda stop: stop.along, default=None)
+        along = parent.along + 1 if parent else 0
+        taken = {stop.across for stop in placed.values() if stop.along == along}
+        lanes = (lane for k in count() for lane in (k, -k))
+        across = next(lane for lane in lanes if lane not in taken)
+        placed[entry] = Stop(entry, along, across, parent)
+    return list(placed.values())
+
+
+def lines(every: list[Stop], wide: bool) -> str:
+    """The lines between the stops, in units of the grid's cells."""
+
+    def point(along: float, across: float) -> str:
+        return f"{along},{across}" if wide else f"{across},{along}"
+
+    paths = []
+    for stop in every:
+        if parent := stop.parent:
+            # It leaves sideways and arrives straight, which keeps it clear of the stops between.
+            curve = [
+                point(parent.along, parent.across),
+                point(parent.along + 0.75, parent.across),
+                point(parent.along + 0.25, stop.across),
+                point(stop.along, stop.across),
+            ]
+            kind = "core" if stop.entry in course.sections()[0].lessons else "branch"
+            paths.append(f'<path class="{kind}" d="M{curve[0]}C{" ".join(curve[1:])}"/>')
+    low = min(stop.across for stop in every)
+    size = point(max(s.along for s in every) + 1, max(s.across for s in every) - low + 1)
+    return (
+        f'<svg class="{"wide" if wide else "tall"}" viewBox="{point(-0.5, low - 0.5)} {size}" '
+        f'preserveAspectRatio="none" aria-hidden="true">{"".join(paths)}</svg>'
+    )
+
+
+def course_map() -> str:
+    every = stops()
+    low = min(stop.across for stop in every)
+    items = []
+    for stop in every:
+        entry = stop.entry
+        kind = "core" if entry in course.sections()[0].lessons else "branch"
+        after = f", after lesson {stop.parent.entry.number}" if stop.parent else ""
+        items.append(
+            f'<li class="{kind}" style="--along: {stop.along + 1}; --across: {stop.across - low + 1}">'
+            f'<a href="{page_of(entry)}" data-lesson="{entry.name}"><b>{entry.number}</b> '
+            f'<span>{escape(entry.title)}</span><i class="unseen">{after}</i></a></li>'
+        )
+    drawn = lines(every, wide=True) + lines(every, wide=False)
+    return f'<div class="course-map" data-search="skip">{drawn}<ol>{"".join(items)}</ol></div>'

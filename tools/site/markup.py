@@ -1,0 +1,47 @@
+"""Small pieces of Pandoc's Markdown and of HTML that several pages use."""
+
+from html import escape
+
+from tools.course import Entry
+from tools.lesson import Lesson
+from tools.parts import Question
+
+
+def raw(text: str) -> str:
+    """HTML that Quarto passes through untouched."""
+    return f"````{{=html}}\n{text}\n````"
+
+
+def div(attributes: str, *blocks: str) -> str:
+    return "\n\n".join([f"::: {{{attributes}}}", *blocks, ":::"])
+
+
+def within(opening: str, closing: str, *blocks: str) -> str:
+    """Markdown between two pieces of HTML."""
+    return "\n\n".join([raw(opening), *blocks, raw(closing)])
+
+
+def page_of(entry: Entry, anchor: str = "") -> str:
+    """Quarto makes an address that starts with a slash relative to each page."""
+    return f"/posts/{entry.name}.html{anchor}"
+
+
+def thumbnail(entry: Entry) -> str:
+    source = f"/assets/thumbnails/{entry.name}.svg"
+    return f'<img class="thumbnail" src="{source}" alt="" width="320" height="200">'
+
+
+def question_keys(lesson: Lesson) -> str:
+    return " ".join(question.key for question in lesson.each(Question))
+
+
+def card(lesson: Lesson, label: str) -> str:
+    """A link to a lesson, with its picture. Scripts add what the reader has done there."""
+    entry = lesson.entry
+    return (
+        f'<a class="card" href="{page_of(entry)}" data-lesson="{entry.name}" '
+        f'data-questions="{question_keys(lesson)}">{thumbnail(entry)}<span class="words">'
+        f'<span class="eyebrow">{escape(label)}</span> <strong>{escape(entry.title)}</strong> '
+        f'<span class="asks">{escape(entry.question)}</span> '
+        f'<small>{lesson.reading_minutes} min to read<span class="done"></span></small></span></a>'
+    )

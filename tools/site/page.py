@@ -1,0 +1,170 @@
+"""A lesson as a page of the site, in Pandoc's Markdown.
+
+Search passes over whatever has `data-search="skip"`: answers, and code that teaches nothing.
+"""
+
+import re
+from html import escape
+from typing import assert_never
+
+from tools import course, lesson
+from tools.course import Entry
+from tools.lesson import Lesson
+from tools.parts import Code, Exercise, Figure, Note, Part, Playground, Progress, Prose, Question
+from tools.release.address import ADDRESS
+from tools.site import media
+from tools.site.markup import card, div, page_of, raw, thumbnail, within
+
+SKIP = 'data-search="skip"'
+COLUMNS = re.compile(r"\S  +\S|^ *\[.*\]$")  # a line of a printed table or array
+
+
+def fold(kind: str, summary: str, *blocks: str, group: str = "") -> str:
+    """A block that opens. Of those in one `group`, only one is open at a time."""
+    name = f' name="{group}"' if group else ""
+    start = f'`<details class="{kind}"{name} {SKIP}><summary>`{{=html}}'
+    return "\n\n".join([f"{start}{summary}`</summary>`{{=html}}", *blocks, raw("</details>")])
+
+
+def output(printed: str | Progress) -> str:
+    """Columns that line up shrink to fit a phone. Other lines wrap."""
+    if isinstance(printed, Progress):
+        share = f"--share: {printed.done / printed.total:.0%}"
+        return raw(f'<p class="progress" style="{share}" {SKIP}>{escape(str(printed))}</p>')
+    lines = printed.split("\n")
+    columns = max((len(line) for line in lines if COLUMNS.search(line)), default=1)
+    spans = "".join(f"<span>{escape(line)}\n</span>" for line in lines)
+    return raw(f'<pre class="output" style="--columns: {columns}"><samp>{spans}</samp></pre>')
+
+
+def source(code: Code) -> str:
+    return f"````python\n{code.source}\n````"
+
+
+def cell(code: Code) -> str:
+    shown = fold("drawing", "Drawing code", source(code)) if code.drawing else source(code)
+    return div(".cell-block", shown, *map(output, code.outputs))
+
+
+def figure(part: Figure) -> str:
+    start = f'<figure id="figure-{part.number}">{media.shown(part)}<figcaption>'
+    return within(start, "</figcaption></figure>", f"**Figure {part.number}.** {part.caption}")
+
+
+def playground(part: Playground, entry: Entry) -> str:
+    """The script puts the playground beside its picture, which is then shown only in print."""
+    picture = f'<img src="/{media.save(part.png, ".png")}" alt="{escape(part.alt)}">'
+    address = f"{ADDRESS.site}{page_of(entry)}" if ADDRESS.site else "this lesson's page"
+    text = f"This is a picture of a playground. To use it, open {address} in a browser."
+    return raw(
+        f'<div class="playground" id="playground" data-name="{part.name}" role="group" '
+        f'aria-label="Playground" {SKIP}><div class="stand-in">{picture}<p>{text}</p></div></div>\n'
+        f'<script type="module" src="/assets/playgrounds/{part.name}.js"></script>'
+    )
+
+
+def question(part: Question) -> str:
+    choices = [
+        fold(
+            "choice right" if choice.right else "choice wrong",
+            f"[{choice.letter}]{{.letter}} [{choice.text}]{{.words}}",
+            f"**{choice.verdict}** {choice.reason}",
+            group=part.key,
+        )
+        for choice in part.choices
+    ]
+    asked = f"[Question {part.number}]{{.eyebrow}} {part.text}"
+    return div(f'.question data-question="{part.key}"', asked, *choices)
+
+
+def exercise(part: Exercise) -> str:
+    """The stub comes without its output: "Not attempted" is no news to someone who only reads."""
+    return "\n\n".join(
+        [
+            f"### Exercise {part.number}: {part.title} {{.exercise}}",
+            div(f".effort {SKIP}", part.effort),
+            part.task,
+            div(".cell-block", source(part.stub)) if part.stub else "",
+            fold("hint", "Hint", part.hint),
+            fold("solution", "Solution", part.solution),
+        ]
+    )
+
+
+def block(part: Part, entry: Entry) -> str:
+    match part:
+        case Prose():
+            return part.text
+        case Note():
+            return div('.note role="note"', f"[{part.title}]{{.eyebrow}}", part.text)
+        case Code():
+            return cell(part)
+        case Figure():
+            return figure(part)
+        case Playground():
+            return playground(part, entry)
+        case Question():
+            return question(part)
+        case Exercise():
+            return exercise(part)
+        case _:
+            assert_never(part)
+
+
+def ways_to_run(entry: Entry) -> str:
+    """Those on other hosts are offered once the course has an address."""
+    links = ADDRESS.links(entry.name)
+    tags = [f'<a class="button" href="{url}">{text}</a>' for text, url in links.items()]
+    download = f"/downloads/{entry.path.name}"
+    tags.insert(1, f'<a class="button" href="{download}" download>Download the notebook</a>')
+    tags.append('<a href="/docs/setup.html">How to run it</a>')
+    return f'<p class="run-links">{" ".join(tags)}</p>'
+
+
+def header(post: Lesson) -> str:
+    entry = post.entry
+    return (
+        f'<header class="opening"><div><p class="eyebrow">Lesson {entry.number} · '
+        f'{escape(entry.section)}</p><h1 class="title">{escape(entry.title)}</h1>'
+        f'<p class="asks">{escape(entry.question)}</p></div>{thumbnail(entry)}'
+        f'<div class="facts" {SKIP}><p>About {post.reading_minutes} minutes to read. Runs in under '
+        f"{post.run_time} on two CPU cores.</p>{ways_to_run(entry)}</div></header>"
+    )
+
+
+def goal(post: Lesson) -> str:
+    link = f'<a href="#figure-{post.goal.number}">Figure {post.goal.number}</a>'
+    caption = f"<figcaption><p>Where this lesson is heading: {link}.</p></figcaption>"
+    return raw(f'<figure class="goal" {SKIP}>{media.shown(post.goal)}{caption}</figure>')
+
+
+def ending(entry: Entry) -> str:
+    if entry.after:
+        onward = card(lesson.read(entry.after.name), f"Next · Lesson {entry.after.number}")
+    else:
+        onward = (
+            '<a class="card" href="/docs/next.html"><span class="words"><span class="eyebrow">'
+            "That was the last lesson</span> <strong>Where next</strong> "
+            '<span class="asks">What to read and build from here.</span></span></a>'
+        )
+    back = '<a href="/index.html#map">The map of the course</a>'
+    if entry.before:
+        title = f"{entry.before.number}. {escape(entry.before.title)}"
+        back = f'<a rel="prev" href="{page_of(entry.before)}">Back to {title}</a> {back}'
+    return f'<nav class="onward" aria-label="Next lesson" {SKIP}>{onward}<p>{back}</p></nav>'
+
+
+def front_matter(post: Lesson) -> dict[str, str]:
+    """What the template, assets/site/page.html, needs."""
+    return {
+        "title": post.entry.title,
+        "description": post.entry.question,
+        "lesson": post.entry.name,
+        "opening": raw(header(post)),
+        "ending": raw(ending(post.entry)),
+    }
+
+
+def body(post: Lesson) -> str:
+    blocks = [post.introduction, goal(post), *(block(part, post.entry) for part in post.parts)]
+    return course.relink("\n\n".join(blocks), page_of)
