@@ -5,19 +5,22 @@ only_build_toc_files: true
 execute:
   execute_notebooks: "off" # the posts carry their outputs
 parse:
-  myst_enable_extensions: [deflist, dollarmath]
+  myst_enable_extensions: [attrs_inline, deflist, dollarmath]
 sphinx:
   config:
-    # Jupyter Book's usual list has Thebe, which we do not use, and loads MathJax from another host.
     extensions:
       - jupyter_book
       - myst_nb
-      - sphinx-mathjax-offline
-      - sphinx_book_theme
-      - sphinx_comments
-      - sphinx_copybutton
+      - sphinx_comments # unused, but Jupyter Book always passes it a setting
       - sphinx_external_toc
       - sphinx_multitoc_numbering
-    html_show_copyright: false
-    html_copy_source: false
-    html_theme_options: { use_download_button: false, navbar_persistent: [] }
+      - tools.site.book_sphinx
+    language: en_GB
+    myst_heading_anchors: 4
+    myst_dmath_double_inline: true
+    # The theme takes the site's styles, scripts and search, and loads none of Sphinx's.
+    html_theme: theme
+    html_theme_path: [.]
+    html_theme_options: {}
+    html_permalinks: false
+    html_use_index: false

@@ -1,89 +1,99 @@
 """`make book`: the Jupyter Book edition and its PDF, in `_book`, from the stored posts."""
 
-import html
-import re
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import nbformat
 import yaml
-from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
 
-from tools import lessons
-from tools.release.address import ADDRESS
-from tools.site import media, pdf
+from tools import ROOT, course, lesson
+from tools.lesson import Lesson
+from tools.site import appendices, book_chapter, book_finish, pdf, search
+from tools.site.appendices import Appendix
 
-OUT = lessons.ROOT / "_book"
-SETTINGS = lessons.ROOT / "assets" / "book"
-APPENDICES = ("setup", "notation", "next")
-
-
-def markdown(text: str) -> str:
-    text = lessons.NOTE.sub(
-        lambda m: f"````{{admonition}} {m[1]}\n{lessons.unquote(m[2])}\n````", text
-    )
-    return media.EMBEDDED.sub(lambda m: media.image(media.save(m[2], ".png", "../"), m[1]), text)
-
-
-def chapter(path: Path) -> NotebookNode:
-    notebook, cells = ADDRESS.stamp(lessons.read(path), path.stem), []
-    for cell in notebook.cells:
-        cells.append(cell)
-        if cell.cell_type == "markdown":
-            cell.source = markdown(cell.source)
-            continue
-        options, picture = lessons.options(cell), media.tag(cell, "../")
-        hidden = options.get("code-fold") or cell in lessons.tagged(notebook, "setup")
-        cell.source, cell.metadata.tags = lessons.code(cell), ["hide-input"] if hidden else []
-        if picture:
-            cell.outputs = [output for output in cell.outputs if output.output_type == "stream"]
-            caption = f'<p class="caption">{html.escape(options["fig-cap"])}</p>'
-            cells.append(new_markdown_cell(f"<figure>{picture}{caption}</figure>"))
-    notebook.cells = cells
-    notebook.metadata.language_info.pygments_lexer = "python"
-    return notebook
+OUT = ROOT / "_book"
+PDF = OUT / "bandits-to-flight.pdf"
+SETTINGS = ROOT / "assets" / "book"
+# What the pages load, from `assets`. The book has its own copies, so it also stands by itself.
+ASSETS = [
+    "banner.png",
+    "book/book.*",
+    "favicon.svg",
+    "media/*",
+    "site.css",
+    "site/*.js",
+    "thumbnails/*",
+    "vendor/**/*",
+]
 
 
-def appendix(name: str) -> str:
-    """A page of the manual as plain Markdown. A link to a page outside the book becomes text."""
-    _, front, text = (lessons.ROOT / "docs" / f"{name}.qmd").read_text("utf-8").split("---\n", 2)
-    text = re.sub(r"\[([^]]+)\]\([\w-]+\.qmd[^)]*\)", r"\1", text)
-    return f"# {yaml.safe_load(front)['title']}\n{text}"
-
-
-def write_sources(folder: Path, appendices: dict[str, str]) -> None:
-    shutil.copytree(SETTINGS, folder, dirs_exist_ok=True)
-    (folder / "posts").mkdir()
-    (folder / "docs").mkdir()
-    for path in lessons.posts():
-        nbformat.write(chapter(path), folder / "posts" / path.name)
-    for name, text in appendices.items():
-        (folder / "docs" / f"{name}.md").write_text(text, encoding="utf-8")
+def contents() -> dict[str, object]:
     parts = [
-        {"caption": name, "numbered": 1, "chapters": [{"file": f"posts/{p.stem}"} for p in paths]}
-        for name, paths in lessons.sections().items()
+        {
+            "caption": section.title,
+            "numbered": 1,
+            "chapters": [{"file": f"posts/{entry.name}"} for entry in section.lessons],
+        }
+        for section in course.sections()
     ]
-    parts.append({"caption": "Manual", "chapters": [{"file": f"docs/{n}"} for n in appendices]})
-    contents = {"format": "jb-book", "root": "index", "parts": parts}
-    (folder / "_toc.yml").write_text(yaml.safe_dump(contents), encoding="utf-8")
+    manual = [{"file": f"docs/{name}"} for name in appendices.NAMES]
+    parts.append({"caption": "Manual", "chapters": manual})
+    defaults = {"titlesonly": False, "maxdepth": 1}
+    return {"format": "jb-book", "root": "index", "defaults": defaults, "parts": parts}
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+def build(folder: Path, lessons: list[Lesson], manual: list[Appendix]) -> Path:
+    """Run Jupyter Book in an empty folder, and return where its pages are. A warning stops it."""
+    shutil.copytree(SETTINGS, folder, dirs_exist_ok=True)
+    write(folder / "_toc.yml", yaml.safe_dump(contents()))
+    for post in lessons:
+        write(folder / "posts" / f"{post.entry.name}.md", book_chapter.chapter(post))
+    for appendix in manual:
+        write(folder / "docs" / f"{appendix.name}.md", book_chapter.appendix(appendix))
+    program = Path(sys.executable).with_name("jupyter-book")
+    command = [str(program), "build", "--quiet", "--warningiserror", "--keep-going", str(folder)]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}  # for tools.site.book_sphinx
+    subprocess.run(command, check=True, env=environment, stdout=subprocess.DEVNULL)
+    return folder / "_build" / "html"
+
+
+def copy_assets() -> None:
+    for pattern in ASSETS:
+        for path in filter(Path.is_file, (ROOT / "assets").glob(pattern)):
+            copy = OUT / path.relative_to(ROOT)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+
+
+def write_pages(lessons: list[Lesson], manual: list[Appendix]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        built = book_finish.finished(build(Path(folder), lessons, manual))
+    pages = {OUT / path: page for path, page in built.items()}
+    search.write_index(pages, OUT)
+    for path, page in pages.items():
+        write(path, str(page))
+    copy_assets()
 
 
 def main() -> None:
-    appendices = {name: appendix(name) for name in APPENDICES}
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_sources(folder, appendices)
-        build = [str(Path(sys.executable).with_name("jupyter-book")), "build", "-q", "-W", name]
-        subprocess.run([*build, "--keep-going"], check=True, stdout=subprocess.DEVNULL)
-        shutil.rmtree(OUT, ignore_errors=True)
-        shutil.copytree(folder / "_build" / "html", OUT)
-    shutil.copytree(media.FOLDER, OUT / "assets" / "media")
-    pdf.write(OUT / "bandits-to-flight.pdf", list(appendices.values()))
-    print("The book is _book/index.html, and its PDF is _book/bandits-to-flight.pdf.")
+    lessons = lesson.read_all()
+    manual = appendices.read_all()
+    shutil.rmtree(OUT, ignore_errors=True)
+    OUT.mkdir()
+    with ThreadPoolExecutor() as beside:
+        printing = beside.submit(pdf.write, PDF, lessons, manual)
+        write_pages(lessons, manual)
+        printing.result()
+    print(f"The book is _book/index.html, and its PDF is _book/{PDF.name}.")
 
 
 if __name__ == "__main__":
