@@ -36,7 +36,7 @@ unit: $(READY)
 
 browser: site
 	$(PY) tools/bootstrap.py browser
-	$(PY) -m pytest -q tests/site
+	$(PY) -m pytest -q -n 2 tests/site
 
 notebooks: $(READY)
 	$(PY) -m pytest -q --nbval --nbval-current-env --nbval-cell-timeout 600 posts

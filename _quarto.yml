@@ -64,5 +64,6 @@ format:
     template: assets/site/page.html
     lang: en-GB
     html-math-method: katex # which leaves the TeX for tools/site/maths.py
+    section-divs: true
     toc: true
     toc-depth: 2

@@ -13,9 +13,10 @@ from packaging.specifiers import SpecifierSet
 from torch import nn
 
 import lib
-from tools import bootstrap, lessons
+from tools import ROOT, bootstrap
+from tools.definitions import definitions
 
-PAGE = (lessons.ROOT / "docs" / "setup.qmd").read_text("utf-8")
+PAGE = (ROOT / "docs" / "setup.qmd").read_text("utf-8")
 CAUSES = {
     "is deprecated. Please use": "gym.make('LunarLander-v2')",
     "Namespace Course not found": "fail('import gymnasium; gymnasium.make(\"Course/Bandit-v0\")')",
@@ -69,7 +70,7 @@ def test_the_page_explains_the_dead_kernel():
 
 
 def test_a_training_score_and_a_greedy_score_can_rank_two_methods_either_way():
-    train = lessons.definitions("q-learning", "epsilon_greedy", "train")["train"]
+    train = definitions("q-learning", "epsilon_greedy", "train")["train"]
     exploring, greedy = {}, {}
     for method in ("Q-learning", "SARSA"):
         q, scores = train(method, seed=0)
@@ -97,8 +98,3 @@ def test_a_network_that_is_a_policy_plays_and_a_functions_own_error_is_left_alon
     assert lib.rollout(Agent(), "CartPole-v1").score > 20
     with pytest.raises(TypeError, match="has no len"):
         lib.rollout(lambda s: len(1), "CartPole-v1")
-
-
-def test_the_reference_opens_with_every_name_that_lib_offers():
-    page = (lessons.ROOT / "docs" / "reference.qmd").read_text("utf-8")
-    assert [name for name in lib.__all__ if f"`{name}`" not in page] == []

@@ -3,3 +3,4 @@ import "./figures.js";
 import "./videos.js";
 import "./menu.js";
 import "./progress.js";
+import "./search.js";

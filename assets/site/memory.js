@@ -8,38 +8,43 @@ const KEY = `bandits-to-flight:${ROOT.pathname}`; // two copies of the course ma
 const listeners = [];
 const isObject = (value) => value?.constructor === Object;
 
-export function recall() {
+let memory = load();
+
+function load() {
   try {
-    const memory = JSON.parse(localStorage.getItem(KEY));
-    if (isObject(memory?.lessons) && Object.values(memory.lessons).every(isObject)) return memory;
+    const stored = JSON.parse(localStorage.getItem(KEY));
+    if (isObject(stored?.lessons) && Object.values(stored.lessons).every(isObject)) return stored;
   } catch {} // storage is turned off, or holds something else
   return { lessons: {} };
 }
 
-/** Replace all that is remembered. With null, forget it. */
-export function store(memory) {
-  try {
-    if (memory) localStorage.setItem(KEY, JSON.stringify(memory));
-    else localStorage.removeItem(KEY);
-  } catch {} // storage is turned off or full, and the page works without it
-  announce();
+function show(latest) {
+  memory = latest;
+  listeners.forEach((listener) => listener(memory));
 }
 
-/** Add to what is remembered of a lesson. It is read afresh, since another tab may have added too. */
+export const recall = () => memory;
+
+/** Replace all that is remembered. With null, forget it. */
+export function store(latest) {
+  try {
+    if (latest) localStorage.setItem(KEY, JSON.stringify(latest));
+    else localStorage.removeItem(KEY);
+  } catch {} // storage is turned off or full, so this lasts only as long as the page
+  show(latest ?? { lessons: {} });
+}
+
+/** Add to what is remembered of a lesson. */
 export function remember(name, changes) {
-  const { lessons } = recall();
+  const { lessons } = memory;
   store({ last: name, lessons: { ...lessons, [name]: { ...lessons[name], ...changes } } });
 }
 
 /** Call `listener(memory)` now, and after every change. */
 export function follow(listener) {
   listeners.push(listener);
-  listener(recall());
+  listener(memory);
 }
 
-function announce() {
-  const memory = recall();
-  listeners.forEach((listener) => listener(memory));
-}
-addEventListener("storage", announce);
-addEventListener("pageshow", (event) => event.persisted && announce()); // after the Back button
+addEventListener("storage", () => show(load())); // another tab has changed it
+addEventListener("pageshow", (event) => event.persisted && show(load())); // after the Back button

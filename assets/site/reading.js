@@ -51,13 +51,20 @@ function offerPlace(name) {
 function keepAnswers(name) {
   for (const question of document.querySelectorAll(".question")) {
     const key = question.dataset.question;
-    for (const choice of question.querySelectorAll(".choice")) {
-      const letter = choice.querySelector(".letter").textContent;
+    const choices = [...question.querySelectorAll(".choice")];
+    const letterOf = (choice) => choice.querySelector(".letter").textContent;
+    let shown; // the answer as last remembered. A reader may close it again.
+    follow(({ lessons }) => {
+      const answer = lessons[name]?.answers?.[key];
+      if (answer !== shown) choices.forEach((choice) => (choice.open = letterOf(choice) === answer));
+      shown = answer;
+    });
+    for (const choice of choices) {
       choice.querySelector("summary").addEventListener("click", () => {
-        if (!choice.open) remember(name, { answers: { ...done(name).answers, [key]: letter } });
+        if (choice.open) return;
+        shown = letterOf(choice); // the browser opens it, once this has returned
+        remember(name, { answers: { ...done(name).answers, [key]: shown } });
       });
-      choice.open = done(name).answers?.[key] === letter;
-      follow(({ lessons }) => lessons[name]?.answers?.[key] || (choice.open = false));
     }
   }
 }

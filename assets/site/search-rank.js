@@ -13,10 +13,10 @@ const ENOUGH_WORDS = 0.5; // the share of a query that a block must hold
 const CANDIDATES = 300; // the library's best, which are then ranked here
 const PHRASE_WEIGHT = 2.5;
 const FIELD_WEIGHTS = { title: 2, defines: 1, text: 1, context: 0.3 };
-const KIND_WEIGHTS = { term: 1.6, title: 1.6, name: 0.8, code: 0.5 };
+const KIND_WEIGHTS = { term: 1.6, title: 1.6, name: 0.8, field: 0.8, code: 0.5 };
 
 /** The ways in which a block can define what was asked for, best first. */
-const DEFINITIONS = ["full name", "term", "short name", "title", "text", "code", "name", "heading"];
+const DEFINITIONS = ["full name", "term", "short name", "title", "text", "code", "name", "field", "heading"];
 
 const phrase = (text) => ` ${telling(wordsIn(text).flatMap(partsOf)).map(stem).join(" ")} `;
 const lastPart = (name) => name.split(/[./]/).at(-1);

@@ -5,7 +5,7 @@ import { runsOf } from "./search-words.js";
 
 const EXCERPT = 190; // characters
 const LEAD_IN = 60; // of which so many come before the match
-const BADGES = { term: "Definition", error: "Error", name: "Reference", code: "Code" };
+const BADGES = { term: "Definition", error: "Error", name: "Reference", field: "Reference", code: "Code" };
 
 function excerpt(text, words) {
   const runs = runsOf(words, text).sort((a, b) => b[1] - b[0] - (a[1] - a[0]));

@@ -8,23 +8,24 @@ import pytest
 import torch
 from mistakes import MISTAKES
 
-from tools import lessons
+from tools import lesson
+from tools.definitions import definitions
+from tools.parts import Exercise
 
 
 def coding_exercises():
     """For each function that a reader writes: its post, its stub and its published solution."""
-    for path in lessons.posts():
-        notebook = lessons.read(path)
-        for stub in lessons.tagged(notebook, "answer"):
+    for post in lesson.read_all():
+        for stub in (exercise.stub for exercise in post.each(Exercise) if exercise.stub):
             (name,) = (n.name for n in ast.parse(stub.source).body if hasattr(n, "name"))
-            (solution,) = (s for s in lessons.solutions(notebook) if f"check_{name}({name})" in s)
-            yield name, (path.stem, stub.source, solution)
+            (solution,) = (s for s in post.solution_code if f"check_{name}({name})" in s)
+            yield name, (post.entry.name, stub.source, solution)
 
 
 EXERCISES = dict(coding_exercises())
 STYLES = [name for name in vars(other_styles) if name[-1].isdigit()]
 each_exercise = pytest.mark.parametrize("name", EXERCISES)
-imports_of = cache(lessons.definitions)
+imports_of = cache(definitions)
 
 
 @pytest.fixture

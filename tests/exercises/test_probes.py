@@ -12,7 +12,7 @@ import torch
 from gymnasium.utils.env_checker import check_env
 
 from lib.exercises.probes import GAMMA, PROBES, STATES, Probe, ProbeEnv, diagnose, judge
-from tools import lessons
+from tools import ROOT
 
 UNSETTLED = "may not have settled"
 
@@ -292,7 +292,7 @@ def test_a_slow_agent_may_pass_through_values_far_from_the_truth():
 
 
 def test_the_assignments_probe_passes_a_sound_agent_and_names_its_bug(capsys):
-    page = (lessons.ROOT / "docs" / "teaching.qmd").read_text("utf-8")
+    page = (ROOT / "docs" / "teaching.qmd").read_text("utf-8")
     (code,) = [block for block in re.findall(r"(?s)```python\n(.*?)```", page) if "Probe(" in block]
     exec(code, {"train": partial(lagging, steps=400, tau=1)})
     assert capsys.readouterr().out.startswith("Passes")

@@ -9,8 +9,8 @@ from tools.bootstrap import chromium
 from tools.site.serve import serve
 
 DEVICES = {
-    "desktop": {"viewport": {"width": 1300, "height": 900}},
-    "phone": {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True},
+    "desktop": {"viewport": {"width": 1280, "height": 900}},
+    "phone": {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True},
 }
 
 

@@ -1,55 +1,89 @@
-"""Every page in both themes: axe-core, descriptions, weight and motion."""
+"""Every page, for a screen reader, a keyboard and a slow line."""
 
 import pytest
-from test_pages import PAGES
+from playwright.sync_api import expect
+from views import PAGES, THEMES, unfold
 
-from tools.bootstrap import AXE
+from tools.site.vendor import AXE
 
-VIEWS = [(name, "desktop") for name in [*PAGES, "book/index.html", "book/posts/flight-sac.html"]]
-VIEWS += [(name, "phone") for name in ("posts/reward-hacking.html", "docs/teaching.html")]
 FINDINGS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-    .filter(v => ["serious", "critical"].includes(v.impact))
     .map(v => `${v.id}: ${v.nodes.length} like ${v.nodes[0].html.slice(0, 150)} ${v.nodes[0].failureSummary}`)"""  # noqa: E501
-OPEN_ALL = """() => document.querySelectorAll("main details").forEach(fold => {
-    fold.removeAttribute("name");
-    fold.open = true;
-})"""
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize(("name", "device"), VIEWS)
-def test_axe_finds_nothing_serious_even_inside_the_folds(new_page, site, name, theme, device):
-    page = new_page(device, color_scheme=theme)
+def findings(page):
+    page.add_script_tag(path=AXE.folder() / "axe.min.js")
+    return page.evaluate(FINDINGS)
+
+
+@pytest.mark.parametrize(("device", "theme"), [("desktop", "light"), ("phone", "dark")])
+@pytest.mark.parametrize("name", PAGES)
+def test_axe_finds_nothing_even_inside_the_folds(new_page, site, name, device, theme):
+    page = new_page(device, color_scheme=theme, reduced_motion="reduce")
     page.goto(site + name)
-    assert page.locator(f"body.quarto-{theme}, html[data-theme={theme}]").count() == 1
-    page.evaluate(OPEN_ALL)
-    page.add_script_tag(path=AXE)
-    assert page.evaluate(FINDINGS) == []
+    expect(page.locator("html")).to_have_attribute("data-theme", theme)
+    unfold(page)
+    assert findings(page) == []
+
+
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize("opener", ["#open-menu", "a.zoom:visible"])
+def test_axe_finds_nothing_in_a_dialog(new_page, site, opener, theme):
+    page = new_page("phone", color_scheme=theme)
+    page.goto(site + "posts/grid.html")
+    page.get_by_label("I have read this lesson").check()
+    page.locator(opener).first.tap()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert findings(page) == []
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_describes_itself_and_loads_under_2_mb(page, site, name):
+def test_a_page_describes_itself_and_loads_under_2_mb_with_every_picture(page, site, name):
     responses = []
     page.on("response", lambda response: responses.append(response))
-    page.goto(site + name, wait_until="networkidle")
+    page.goto(site + name)
+    unfold(page)
+    page.wait_for_load_state("networkidle")
     sizes = {r.url: int(r.headers["content-length"]) for r in responses}
     assert name == "index.html" or not [url for url in sizes if url.endswith(".mp4")]
-    assert name == "index.html" or sum(sizes.values()) < 2_000_000
+    assert sum(sizes.values()) < 2_000_000
     assert page.locator("h1.title").inner_text() in page.title()
     for meta in ('name="description"', 'property="og:description"', 'property="og:image"'):
         assert page.locator(f"meta[{meta}]").get_attribute("content")
 
 
-@pytest.mark.parametrize(("motion", "playing"), [("no-preference", 2), ("reduce", 0)])
-def test_videos_start_by_themselves_only_for_those_who_allow_motion(
-    new_page, site, motion, playing
-):
+@pytest.mark.parametrize("name", PAGES)
+def test_the_first_tab_skips_to_the_text(page, site, name):
+    page.goto(site + name)
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="Skip to the text")).to_be_in_viewport()
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    expect(page.locator("main :focus")).to_have_count(1)
+
+
+def test_the_theme_switches_by_keyboard_and_is_kept(page, site):
+    page.goto(site + "posts/bandit.html")
+    switch = page.get_by_role("button", name="Dark theme")
+    expect(switch).to_have_attribute("aria-pressed", "false")
+    switch.press("Space")
+    expect(switch).to_have_css("outline-color", "rgb(240, 168, 48)")  # amber, on the navy bar
+    page.goto(site + "docs/setup.html")
+    expect(switch).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(17, 23, 31)")
+
+
+@pytest.mark.parametrize(("motion", "paused"), [("no-preference", False), ("reduce", True)])
+def test_things_move_by_themselves_only_for_those_who_allow_it(new_page, site, motion, paused):
     page = new_page(reduced_motion=motion)
     page.goto(site + "index.html", wait_until="networkidle")
-    assert (
-        page.evaluate("[...document.querySelectorAll('video')].filter(v => !v.paused).length")
-        == playing
-    )
+    video = page.locator("video")
+    expect(video).to_have_js_property("paused", paused)
+    page.locator(".foot").scroll_into_view_if_needed()
+    expect(video).to_have_js_property("paused", True)
+    video.scroll_into_view_if_needed()
+    expect(video).to_have_js_property("paused", paused)
+    page.locator(".hero > button").click()
+    expect(video).to_have_js_property("paused", not paused)
     page.goto(site + "posts/reward-hacking.html")
     glide = page.locator(".horizon g").evaluate("g => getComputedStyle(g).transitionDuration")
-    assert (glide == "0s") == (motion == "reduce")
+    assert (glide == "0s") == paused

@@ -1,30 +1,71 @@
 """What depends on the address. These run without one, and again in `make rehearse-publishing`."""
 
+import re
+import zipfile
+from urllib.parse import urlparse
+
 import nbformat
 import pytest
 
-from tools import lessons
+from tools import ROOT, course, lesson
 from tools.release.address import ADDRESS
+from tools.site import notebook
+from tools.site.serve import SITE
 
 
-@pytest.mark.parametrize("path", lessons.posts(), ids=lambda path: path.stem)
-def test_a_post_offers_itself_in_every_way_that_exists(page, site, path):
-    page.goto(f"{site}posts/{path.stem}.html")
-    links = dict(
-        page.eval_on_selector_all(".run-links a", "links => links.map(a => [a.text, a.href])")
-    )
-    assert links.pop("Download the notebook") == f"{site}downloads/{path.name}"
-    assert links == ADDRESS.links(path.stem)
-    with page.expect_download() as download:
-        page.get_by_text("Download the notebook").click()
-    notebook = nbformat.read(download.value.path(), as_version=4)
-    assert notebook == ADDRESS.stamp(lessons.read(path), path.stem)
-    assert f'SOURCE = "{ADDRESS.source}"' in page.locator("main").text_content()
+def download(page, words):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=words).click()
+    return started.value
+
+
+@pytest.mark.parametrize("entry", course.entries(), ids=lambda entry: entry.name)
+def test_a_post_offers_itself_in_every_way_that_exists(page, site, entry):
+    page.goto(f"{site}posts/{entry.name}.html")
+    buttons = page.locator(".run-links a.button")
+    links = dict(buttons.evaluate_all("links => links.map(a => [a.text, a.href])"))
+    assert links.pop("Download the notebook") == f"{site}downloads/{entry.path.name}"
+    assert links == ADDRESS.links(entry.name)
+    (wheel,) = SITE.glob("downloads/*.whl")
+    text = download(page, "Download the notebook").path().read_text("utf-8")
+    assert text == notebook.text(lesson.read(entry.name), ADDRESS.download(wheel.name))
+    assert ("it needs the course's wheel" in text) == (not ADDRESS.site)
+
+
+def test_the_wheel_holds_the_library_and_its_data_and_nothing_else(page, site):
+    page.goto(site + "docs/setup.html")
+    wheel = download(page, "Download the wheel")
+    assert re.fullmatch(r"bandits_to_flight-.*-any\.whl", wheel.suggested_filename)
+    held = {name for name in zipfile.ZipFile(wheel.path()).namelist() if ".dist-info" not in name}
+    code = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("lib/**/*.py")}
+    assert {name for name in held if name.endswith(".py")} == code
+    assert {"lib/data/q_net.pth", "lib/data/studies/ablation.csv"} <= held - code
+    repository = page.locator("#from-the-source a[href*='github.com']")
+    assert repository.count() == bool(ADDRESS.repository)
+
+
+def test_the_archive_sorts_into_order_and_its_links_and_requirements_stay_inside(page, site):
+    page.goto(site + "docs/setup.html")
+    folder = zipfile.Path(download(page, "Download the course").path(), "bandits-to-flight/")
+    names = sorted(path.name for path in folder.iterdir() if path.suffix == ".ipynb")
+    assert [name[3:] for name in names] == [entry.path.name for entry in course.entries()]
+    for name in names:
+        cells = nbformat.reads((folder / name).read_text("utf-8"), as_version=4).cells
+        targets = re.findall(r"\]\(([^)]+\.ipynb)", "\n".join(cell.source for cell in cells))
+        assert targets and set(targets) <= set(names)
+    assert (folder / (folder / "requirements.txt").read_text()[2:].split("[")[0]).is_file()
+    for command in page.locator("#on-your-computer pre").all_inner_texts()[:2]:
+        assert all(line in (folder / "README.md").read_text() for line in command.splitlines())
 
 
 @pytest.mark.parametrize("name", ["index.html", "posts/lander.html", "docs/setup.html"])
 def test_a_preview_image_has_a_whole_address_once_there_is_one(page, site, name):
     page.goto(site + name)
     image = page.locator('meta[property="og:image"]').get_attribute("content")
-    assert image.startswith(f"{ADDRESS.site}/assets/") or not ADDRESS.site
-    assert (lessons.ROOT / "_site" / image[image.index("assets/") :]).is_file()
+    assert image == f"{ADDRESS.site}/assets/banner.png"
+    assert (SITE / "assets" / "banner.png").is_file()
+
+
+def test_the_page_for_a_wrong_address_finds_its_styles_from_any_folder():
+    root = urlparse(ADDRESS.site).path
+    assert f'href="{root}/assets/site.css"' in (SITE / "404.html").read_text("utf-8")

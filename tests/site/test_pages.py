@@ -1,36 +1,36 @@
-"""The pages are whole, and lead to each other."""
+"""The pages are whole, lead to each other, and keep their addresses."""
 
+import json
 import re
-from urllib.parse import urldefrag
+from functools import cache
+from pathlib import Path
+from urllib.parse import unquote, urldefrag
 
 import pytest
 from playwright.sync_api import expect
+from views import PAGES, POSTS, THEMES
 
-import lib
-from lib import viz
-from tools import lessons
+from tools import course, lesson
+from tools.parts import Code
+from tools.site.course_map import stops
+from tools.site.serve import SITE
 
-POSTS = [f"posts/{path.stem}.html" for path in lessons.posts()]
-PAGES = [
-    "index.html",
-    *POSTS,
-    *(f"docs/{p.stem}.html" for p in sorted((lessons.ROOT / "docs").glob("*.qmd"))),
-]
+RELEASED = json.loads(Path(__file__).with_name("released_addresses.json").read_text("utf-8"))
+
+
+@cache
+def ids(path):
+    return set(re.findall(r' id="([^"]+)"', (SITE / path).read_text("utf-8")))
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_whole(page, site, name):
     page.goto(site + name)
-    assert (
-        page.evaluate("[...document.images].filter(i => !i.naturalWidth || !i.hasAttribute('alt'))")
-        == []
-    )
     for link in set(page.evaluate("[...document.links].map(a => a.href)")):
-        address, anchor = urldefrag(link)
-        if "//127.0.0.1" in address:
-            response = page.request.get(address)
-            assert response.ok, link
-            assert not anchor or f'id="{anchor}"' in response.text(), link
+        if "//127.0.0.1" in link:
+            path, anchor = urldefrag(unquote(link).removeprefix(site))
+            assert (SITE / path).is_file(), link
+            assert not anchor or anchor in ids(path), link
     prose = page.evaluate(
         """() => {
             const main = document.querySelector("main").cloneNode(true);
@@ -38,63 +38,86 @@ def test_a_page_is_whole(page, site, name):
             return main.textContent;
         }"""
     )
-    assert not re.findall(r"\$|\\[a-zA-Z]+|:::|\{\{<|\*\*|```|fig-alt", prose)
-    assert "#|" not in page.locator("main").text_content()
-    if name in POSTS:
-        cells = lessons.read(lessons.ROOT / name.replace(".html", ".ipynb")).cells
-        captions = sum("#| fig-cap" in cell.source for cell in cells)
-        assert page.locator(".picture:has(img, video):has(p)").count() == captions
-    assert name not in POSTS or page.locator("math").count() > 0
-    page.set_viewport_size({"width": 375, "height": 700})
-    page.wait_for_function("document.documentElement.scrollWidth <= 375", timeout=5000)
+    assert not re.findall(r"\$|\\[a-zA-Z]+|:::|\{\{<|\*\*|```|\]\(|\?meta", prose)
+    assert not re.findall(r"#\||@title|=html|Not attempted\.", page.locator("main").text_content())
+    assert name not in POSTS or page.locator(".katex math").count() > 0
 
 
-@pytest.mark.parametrize(
-    "name", ["index.html", "posts/grid.html", "posts/lander.html", "posts/flight-sac.html"]
-)
-def test_replays_play(page, site, name):
-    page.goto(site + name)
-    videos = page.locator("video").all()
-    assert videos
-    for video in videos:
-        video.evaluate("video => video.play()")
-        assert video.evaluate("video => video.videoWidth") > 0
+@pytest.mark.parametrize("path", RELEASED)
+def test_a_released_address_still_works(path):
+    assert (SITE / path).is_file()
+    assert not RELEASED[path] or set(RELEASED[path]) <= ids(path)
 
 
-def test_next_leads_through_the_course(page, site):
+def test_the_site_holds_no_strays():
+    assert not [path for path in SITE.rglob("*") if path.name.startswith((".", "_book"))]
+
+
+def test_a_wrong_address_gets_a_page_that_leads_home(browser, site):
+    with browser.new_page() as page:
+        assert page.goto(site + "posts/no/such.html").status == 404
+        expect(page.locator("h1")).to_have_text("No such page")
+        expect(page.locator(".bar")).to_have_css("position", "sticky")
+        page.get_by_role("link", name="Go to the home page").click()
+        expect(page.locator(".hero")).to_be_visible()
+
+
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize("name", ["grid", "lander", "flight-simulator"])
+def test_a_tap_plays_a_video_whose_controls_hide_none_of_it(new_page, site, name, theme):
+    page = new_page("phone", color_scheme=theme)
+    page.goto(f"{site}posts/{name}.html")
+    players = page.locator(".player:visible").all()
+    assert players
+    for player in players:
+        video = player.locator("video")
+        video.tap()
+        page.wait_for_function("video => video.currentTime > 0", arg=video.element_handle())
+        picture = video.bounding_box()
+        assert player.get_by_role("slider").bounding_box()["y"] >= picture["y"] + picture["height"]
+        player.get_by_role("slider").press("End")
+        expect(video).to_have_js_property("paused", True)
+        assert video.evaluate("video => video.duration - video.currentTime") < 0.1
+
+
+def test_a_link_to_a_playground_lands_below_the_bar(page, site):
+    page.goto(site + "posts/bandit.html#playground")
+    page.evaluate("() => document.fonts.ready")
+    assert 56 <= page.locator("#playground").bounding_box()["y"] < 200
+
+
+def test_copying_gives_the_cell_exactly(new_page, site):
+    page = new_page("phone", permissions=["clipboard-read", "clipboard-write"])
+    page.goto(site + "posts/lander.html")
+    shown = [code for code in lesson.read("lander").each(Code) if not code.drawing]
+    k = max(range(len(shown)), key=lambda k: len(shown[k].source))
+    page.locator(".cell-block > .sourceCode .copy").nth(k).tap()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == shown[k].source
+
+
+def test_each_ending_leads_on_through_the_course(page, site):
     page.goto(site + "index.html")
-    assert page.locator("a.lesson").count() == len(POSTS)
-    for name in POSTS:
-        page.locator(".nav-page-next a").click()
-        page.wait_for_url(site + name)
-    page.locator(".nav-page-previous a").click()
-    page.wait_for_url(site + POSTS[-2])
+    assert page.locator("a.card").count() == page.locator(".course-map a").count() == len(POSTS)
+    page.get_by_role("link", name="Start with lesson 1").click()
+    for post in lesson.read_all():
+        page.wait_for_url(f"{site}posts/{post.entry.name}.html")
+        expect(page.locator(".opening")).to_contain_text(f"Lesson {post.entry.number} ·")
+        expect(page.locator(".opening")).to_contain_text(f"{post.reading_minutes} minutes to read")
+        page.locator(".onward .card").click()
+    page.wait_for_url(site + "docs/next.html")
 
 
-def test_the_reference_has_everything_that_lib_offers(page, site):
-    page.goto(site + "docs/reference.html")
-    listed = {
-        re.match(r"(?:class )?(\w+)", s)[1] for s in page.locator("pre.signature").all_inner_texts()
-    }
-    offered = {n: getattr(lib, n) for n in lib.__all__} | vars(viz)
-    assert listed >= {name for name, value in offered.items() if callable(value)}
+def test_the_map_puts_each_lesson_after_all_that_it_needs():
+    along = {stop.entry: stop.along for stop in stops()}
+    assert len({(stop.along, stop.across) for stop in stops()}) == len(course.entries())
+    for post in lesson.read_all():
+        assert all(along[need] < along[post.entry] for need in post.needs)
 
 
-def test_search_finds_a_lesson(page, site):
-    page.goto(site + "index.html")
-    page.locator("#quarto-search button").first.click()
-    page.locator(".aa-Input").fill("phugoid")
-    expect(page.locator(".search-result-link").first).to_have_attribute(
-        "href", re.compile("flight-simulator")
-    )
-
-
-def test_the_theme_switches(page, site):
-    page.goto(site + POSTS[0])
-    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
-    page.locator(".quarto-color-scheme-toggle").first.click()
-    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 25, 31)")
-    expect(page.locator(".cell-output-stdout code").first).to_have_css(
-        "color", "rgb(226, 230, 234)"
-    )
-    expect(page.locator("a.button").first).to_have_css("color", "rgb(108, 191, 240)")
+def test_without_scripts_a_lesson_can_still_be_read(new_page, site):
+    page = new_page("phone", java_script_enabled=False)
+    page.goto(site + "posts/lander.html")
+    expect(page.locator(".math.displayed .katex-html").first).to_be_visible()
+    expect(page.locator("video").first).to_have_attribute("controls", "")
+    expect(page.locator(".stand-in img")).to_be_visible()

@@ -12,7 +12,8 @@ from lib.envs import gridworld
 from lib.envs.sound_rules import SCALE
 from lib.envs.sound_turn import SoundTurn
 from lib.runs.files import plain
-from tools import lessons, playgrounds
+from tools.definitions import definitions
+from tools.site import playgrounds
 
 
 @pytest.fixture
@@ -73,7 +74,7 @@ def test_the_grids_moves_and_updates_match(script):
         """const learner = new m.Learner(Array(16).fill("floor"), m.generator(0));
         return [Array.from({length: 20000}, () => learner.step(0.9, 0.95, 1)), learner.q];""",
     )
-    post = lessons.definitions("q-learning", "q_learning_update", "value_iteration")
+    post = definitions("q-learning", "q_learning_update", "value_iteration")
     q = np.zeros((4, 4, 4))
     for step in log:
         s, a = divmod(step["s"], 4), step["a"]
@@ -97,7 +98,7 @@ def test_a_pit_is_a_fall_and_a_wall_is_a_wasted_step(script):
 
 def test_the_bandits_rules_regret_as_the_lessons_do(script):
     names = {"epsilon-greedy": "epsilon_greedy", "UCB": "ucb", "Thompson": "thompson"}
-    post = lessons.definitions("bandit", "greedy", "play", *names.values())
+    post = definitions("bandit", "greedy", "play", *names.values())
     testbeds = np.random.default_rng(0).normal(size=(4000, 10))  # the ones that `play` draws
     regrets = script(
         ["bandit-rules", "random"],

@@ -1,123 +1,123 @@
-"""What nbval cannot see: the posts' structure, pictures, solutions and set-up cell."""
+"""What nbval cannot see: the posts' structure, links, pictures and printed tables."""
 
-import base64
-import io
 import re
-import subprocess
-import sys
-import venv
 
+import numpy as np
 import pytest
-from matplotlib.image import imread
 
 import lib
-from tools import lessons
+from tools import ROOT, course, lesson, pictures
+from tools.author import sync
 from tools.author.experiments import SEEDS, code_of, settings_of
+from tools.parts import Code, Exercise, Figure, Progress, Question
+from tools.site.page import table_width
 
-POSTS = lessons.posts()
-each_post = pytest.mark.parametrize("path", POSTS, ids=lambda path: path.stem)
+POSTS = lesson.read_all()
+each_post = pytest.mark.parametrize("post", POSTS, ids=lambda post: post.entry.name)
+WIDEST_TABLE = 56  # characters that a phone shows at a size that can be read
 
 
-def code_cells(path):
-    return [cell for cell in lessons.read(path).cells if cell.cell_type == "code"]
+def markdown(post):
+    cells = lesson.stored(post.entry).cells
+    written = [cell for cell in cells if not lesson.tags(cell) & lesson.GENERATED]
+    return "\n\n".join(cell.source for cell in written if cell.cell_type == "markdown")
 
 
-def test_the_site_lists_every_post():
-    assert sorted(POSTS) == sorted((lessons.ROOT / "posts").glob("*.ipynb"))
+def test_the_site_lists_every_post_and_page_once():
+    assert sorted(entry.path for entry in course.entries()) == sorted(ROOT.glob("posts/*.ipynb"))
+    assert sorted(course.manual()) == sorted(ROOT.glob("docs/*.qmd"))
+    drawn = sorted(path.stem for path in ROOT.glob("assets/thumbnails/*.svg"))
+    assert drawn == sorted(entry.name for entry in course.entries())
 
 
 @each_post
-def test_a_post_is_whole_and_was_run_from_top_to_bottom(path):
-    cells, text = code_cells(path), path.read_text("utf-8")
-    assert cells[0].source == lessons.setup_cell("")
+def test_listings_numbers_and_generated_cells_are_up_to_date(post):
+    text = post.entry.path.read_text("utf-8")
+    assert text == sync.synced(lesson.stored(post.entry), post.entry), "Run `make sync`."
+
+
+@pytest.mark.parametrize("path", sync.pages(), ids=lambda path: path.name)
+def test_a_page_numbers_lessons_only_in_links_and_rightly(path):
+    text = path.read_text("utf-8")
+    assert text == course.renumber(text), "Run `make sync`."
+    assert not re.findall(r"[Ll]essons?\s\d+", course.LINK.sub("", text))
+
+
+@each_post
+def test_a_post_numbers_lessons_only_in_links_and_knows_its_neighbours(post):
+    text = markdown(post)
+    assert not re.findall(r"[Ll]essons?\s\d+", course.LINK.sub("", text))
+    for link in course.LINK.finditer(text):
+        if re.search("(last|previous) lesson", link["text"]):
+            assert link["name"] == post.entry.before.name
+        if "next lesson" in link["text"]:
+            assert link["name"] == post.entry.after.name
+    assert post.needs or post.entry.number == 1
+    assert all(need.number < post.entry.number for need in post.needs)
+
+
+@each_post
+def test_a_post_is_whole_and_was_run_from_top_to_bottom(post):
+    text = post.entry.path.read_text("utf-8")
+    cells = [cell for cell in lesson.stored(post.entry).cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     ending = ["Summary", "Check yourself", "Exercises", "Sources"]
     assert re.findall(f"## ({'|'.join(ending)})", text) == ending
-    assert not re.search(r'"(:::|---\\n)|nbval-skip|site-packages|Warning:', text)
+    assert not re.search(r'"(:::|---\\n|# ?\|)|nbval-skip|site-packages|Warning:', text)
     assert len(text) < 1_100_000
 
 
 @each_post
-def test_exercises_run_from_predicting_to_experimenting_with_hints_and_solutions(path):
-    notebook = lessons.read(path)
-    kinds = []
-    for cell in lessons.tagged(notebook, "exercise"):
-        (kind,) = re.findall(r"\*(\w+) · (?:easy|medium|hard) · \d+ minutes\*", cell.source)
-        kinds.append(kind)
-        after = notebook.cells[notebook.cells.index(cell) + 1 :]
-        assert (after[0].cell_type == "code") == (kind == "Write")
-        folds = lessons.FOLD.findall(cell.source + after[kind == "Write"].source)
-        assert [summary for summary, _ in folds] == ["Hint", "Solution"]
-    assert re.fullmatch("(Predict)+(Write)+(Experiment)+", "".join(kinds))
-    for stub in lessons.tagged(notebook, "answer"):
-        assert stub.outputs[0].text.startswith("Not attempted.")
+def test_outputs_fit_a_phone_and_hold_no_leftovers(post):
+    for output in (output for code in post.each(Code) for output in code.outputs):
+        if isinstance(output, Progress):
+            assert output.done == output.total, "A bar that stops early looks like a failure."
+        else:
+            assert table_width(output) <= WIDEST_TABLE, output
+            assert not re.search(r"^<.*>$|%\|", output, re.MULTILINE)
 
 
 @each_post
-def test_a_question_has_one_right_choice_and_a_reason_for_each(path):
-    questions = lessons.tagged(lessons.read(path), "question")
-    assert 2 <= len(questions) <= 3
-    for cell in questions:
-        marks = [
-            re.match(r"\*\*([\w ]+)\.\*\* \w", why)[1]
-            for _, why in lessons.FOLD.findall(cell.source)
-        ]
-        assert sorted(marks) == ["Not quite", "Not quite", "Right"]
+def test_exercises_run_from_predicting_to_experimenting(post):
+    exercises = post.each(Exercise)
+    assert re.fullmatch("(Predict)+(Write)+(Experiment)+", "".join(e.kind for e in exercises))
+    assert {exercise.difficulty for exercise in exercises} <= {"easy", "medium", "hard"}
+    assert all(e.stub.outputs[0].startswith("Not attempted.") for e in exercises if e.stub)
 
 
 @each_post
-def test_stored_verdicts_are_all_yes_and_are_compared(path):
-    for cell in code_cells(path):
-        if "lib.verdict(" in cell.source:
-            assert "nbval-ignore-output" not in cell.metadata.get("tags", [])
-            printed = "".join(output.get("text", "") for output in cell.outputs)
-            assert len(re.findall("^Yes: ", printed, re.MULTILINE)) == cell.source.count(
-                "lib.verdict("
-            )
+def test_a_question_has_one_right_choice_of_three(post):
+    assert 2 <= len(post.each(Question)) <= 3
+    for question in post.each(Question):
+        assert [choice.letter for choice in question.choices] == ["A", "B", "C"]
+        assert sum(choice.right for choice in question.choices) == 1
 
 
 @each_post
-def test_pictures_are_captioned_described_and_not_blank(path):
-    cells = [
-        c for c in code_cells(path) if any("image/png" in o.get("data", {}) for o in c.outputs)
-    ]
-    assert cells
-    for cell in cells:
-        assert lessons.options(cell).keys() >= {"fig-cap", "fig-alt"}
-        assert imread(io.BytesIO(base64.b64decode(lessons.picture(cell))))[:, :, :3].std() > 0.05
+def test_stored_verdicts_are_all_yes_and_are_compared(post):
+    for code in post.each(Code):
+        if verdicts := code.source.count("lib.verdict("):
+            assert "nbval-ignore-output" not in code.tags
+            assert len(re.findall("^Yes: ", "\n".join(code.outputs), re.MULTILINE)) == verdicts
+
+
+@each_post
+def test_pictures_are_not_blank_and_their_words_hold_in_the_dark_theme(post):
+    for figure in post.each(Figure):
+        assert np.asarray(pictures.opened(figure.png)).std() > 12
+        if pictures.on_white(figure.png):
+            assert not re.findall(r"\b(?:black|white|dark|pale)", figure.caption + figure.alt)
 
 
 def test_envs_agents_and_viz_never_import_each_other():
     parts = {"envs", "agents", "viz"}
     for part in parts:
-        for path in (lessons.ROOT / "lib" / part).glob("*.py"):
-            assert not set(re.findall(r"lib(?:\.| import )(\w+)", path.read_text("utf-8"))) & (
-                parts - {part}
-            )
+        for path in (ROOT / "lib" / part).glob("*.py"):
+            imported = set(re.findall(r"lib(?:\.| import )(\w+)", path.read_text("utf-8")))
+            assert not imported & (parts - {part})
 
 
-def run_setup(python, source, folder):
-    command = [python, "-c", lessons.setup_cell(source)]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stderr
-
-
-def test_setup_names_a_clash_with_another_lib(tmp_path):
-    (tmp_path / "lib").mkdir()
-    (tmp_path / "lib" / "__init__.py").touch()
-    assert "hides the course's lib" in run_setup(sys.executable, "", tmp_path)
-
-
-def test_setup_stops_at_once_when_it_cannot_install(tmp_path):
-    venv.create(tmp_path / "bare")  # it has no pip, so installing fails without a network
-    python = tmp_path / "bare" / "bin" / "python"
-    assert "Set SOURCE" in run_setup(python, "", tmp_path)
-    assert re.search(
-        "pip could not install the course:\n.*No module named pip",
-        run_setup(python, 'a "b\\', tmp_path),
-    )
-
-
-@pytest.mark.parametrize("name", [path.stem for path in POSTS if code_of(path.stem)])
+@pytest.mark.parametrize("name", [post.entry.name for post in POSTS if post.tagged("experiment")])
 def test_a_stored_experiment_came_from_the_code_in_its_post(name):
     variants, rows = lib.load_record(f"studies/{name}")["variants"], lib.load_study(name)
     assert all(settings == settings_of(code_of(name)) for settings in variants.values())

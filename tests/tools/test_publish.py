@@ -3,10 +3,12 @@
 import nbformat
 import pytest
 
-from tools import lessons
+from tools import ROOT, course
 from tools.release.address import Address
 from tools.release.oldest import lower_bounds
 from tools.release.publish import address_of, git, push_notebooks
+from tools.release.rehearse_publishing import in_bare
+from tools.site.notebook import Place
 
 
 @pytest.fixture
@@ -24,15 +26,17 @@ def test_each_publication_installs_its_own_commit_and_older_ones_stay(clone):
     for _ in range(2):
         git(clone, "commit", "--quiet", "--allow-empty", "-m", "Change")
         published[push_notebooks(clone, address_of(clone))] = git(clone, "rev-parse", "HEAD")
-    assert git(bare, "rev-list", "--reverse", "colab").split() == list(published)
-    assert git(bare, "ls-tree", "--name-only", "colab").split() == sorted(
-        path.name for path in lessons.posts()
+    assert in_bare(bare, "rev-list", "--reverse", "colab").split() == list(published)
+    assert in_bare(bare, "ls-tree", "--name-only", "colab").split() == sorted(
+        entry.path.name for entry in course.entries()
     )
     for notebooks, commit in published.items():
-        notebook = nbformat.reads(git(bare, "show", f"{notebooks}:bandit.ipynb"), as_version=4)
-        (setup,), (playground,) = (lessons.tagged(notebook, t) for t in ("setup", "playground"))
-        assert f'SOURCE = "git+https://github.com/OWNER/NAME@{commit}"' in setup.source
-        assert "(https://OWNER.example/NAME/posts/bandit.html#playground)" in playground.source
+        notebook = nbformat.reads(in_bare(bare, "show", f"{notebooks}:bandit.ipynb"), as_version=4)
+        text = "\n".join(cell.source for cell in notebook.cells)
+        assert f'SOURCE = r"""\ngit+https://github.com/OWNER/NAME@{commit}\n"""' in text
+        assert "(https://OWNER.example/NAME/posts/bandit.html#playground)" in text
+        assert "(https://colab.research.google.com/github/OWNER/NAME/blob/colab/grid.ipynb)" in text
+        assert "wheel, a `.whl` file" not in text
     assert not git(clone, "status", "--porcelain")
 
 
@@ -51,9 +55,16 @@ def test_pages_are_never_built_from_what_colab_cannot_install(clone):
 
 
 def test_with_no_address_nothing_is_invented():
-    notebook = lessons.read(lessons.posts()[0])
-    assert Address().stamp(notebook, "bandit") == notebook
+    assert Address().download("course.whl") == Place()
     assert Address().links("bandit") == {}
+
+
+def test_a_published_download_needs_no_git_and_leads_back_to_the_site():
+    place = Address("OWNER/NAME", "https://OWNER.example/NAME").download("course.whl")
+    assert place.source == "https://OWNER.example/NAME/downloads/course.whl"
+    assert place.address(course.entry("grid"), "#summary") == (
+        "https://OWNER.example/NAME/posts/grid.html#summary"
+    )
 
 
 def test_colab_meets_every_lower_bound():
@@ -61,7 +72,7 @@ def test_colab_meets_every_lower_bound():
         pairs = (line.split("==") for line in lines if "==" in line)
         return {name.split("[")[0]: tuple(map(int, v.split("."))) for name, v in pairs}
 
-    colab = versions((lessons.ROOT / "tools" / "release" / "colab.txt").read_text("utf-8").splitlines())
+    colab = versions((ROOT / "tools" / "release" / "colab.txt").read_text("utf-8").splitlines())
     bounds = versions(lower_bounds())
     assert colab.keys() - bounds.keys() == {"pygame"}
     assert all(colab[name] >= bounds[name] for name in colab.keys() & bounds.keys())

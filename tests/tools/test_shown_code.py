@@ -9,15 +9,13 @@ calls the twin. In a lesson that ends in a verdict, a verdict must depend on eac
 
 import ast
 
-import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tools import lessons
-from tools.author import listings
+from tools import course
+from tools.lesson import stored
 
 DEFINITION = ast.FunctionDef | ast.ClassDef
-LIBRARY = listings.read_library()
 
 
 def bound(node):
@@ -102,9 +100,9 @@ def only_shown(notebook):
     return [node.name for node in flow.shown if node not in flow.used or node in bypassed]
 
 
-@pytest.mark.parametrize("path", lessons.posts(), ids=lambda path: path.stem)
-def test_a_lesson_runs_what_it_defines(path):
-    assert only_shown(lessons.read(path)) == []
+@pytest.mark.parametrize("entry", course.entries(), ids=lambda entry: entry.name)
+def test_a_lesson_runs_what_it_defines(entry):
+    assert only_shown(stored(entry)) == []
 
 
 def lesson(*cells):
@@ -146,36 +144,6 @@ def test_what_counts_as_use(cells, unused):
     assert only_shown(lesson(*cells)) == unused
 
 
-@pytest.mark.parametrize("path", lessons.posts(), ids=lambda path: path.stem)
-def test_listings_are_identical_to_the_library(path):
-    for cell in lessons.tagged(lessons.read(path), "listing"):
-        advice = f"Run `python -m tools.author.listings {path.stem}`."
-        assert cell.source == listings.rewritten(cell.source, LIBRARY), advice
-
-
 def test_the_learners_are_listed():
-    listed = {node.name for path in lessons.posts() for node in Flow(lessons.read(path)).listed}
+    listed = {node.name for entry in course.entries() for node in Flow(stored(entry)).listed}
     assert listed >= {"QNetwork", "td_target", "DQN", "Actor", "critic_loss", "actor_loss", "SAC"}
-
-
-def test_the_command_rewrites_definitions_and_nothing_else(tmp_path):
-    (tmp_path / "a.py").write_text("def f(other, thing):\n    raise other\n")
-    (tmp_path / "b.py").write_text("@new\ndef f(x):\n    return x + 2  # two\n\nclass A: ...\n")
-    cell = "import x  # why\n\n{}\n\nN = 1\n{}\nf(N)"
-    old = cell.format("@old\ndef f(x):\n    return x + 1", "class A:\n    pass")
-    path = tmp_path / "post.ipynb"
-    nbformat.write(lesson(("listing", old), old), path)
-    library = listings.read_library(tmp_path)
-    assert listings.update(path, library) == 1
-    new = cell.format("@new\ndef f(x):\n    return x + 2  # two", "class A: ...")
-    assert [cell.source for cell in lessons.read(path).cells] == [new, old]
-    assert listings.update(path, library) == 0
-
-
-def test_a_listing_that_lib_lacks_is_named_and_the_post_is_kept(tmp_path):
-    path = tmp_path / "post.ipynb"
-    nbformat.write(lesson(("listing", F), FOLD), path)
-    before = path.read_bytes()
-    with pytest.raises(LookupError, match="fold is in a `listing` cell"):
-        listings.update(path, {"f": ["def f(): ..."]})
-    assert path.read_bytes() == before

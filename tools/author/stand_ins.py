@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-import nbformat
 from playwright.sync_api import Page, sync_playwright
 
 from tools import lesson, pictures
 from tools.author.sync import store
 from tools.bootstrap import chromium
 from tools.parts import Playground
-from tools.site.notebook import Place, render
+from tools.site.notebook import Place, text
 from tools.site.serve import serve
 
 
@@ -59,5 +58,4 @@ def photograph_all() -> None:
                 page = browser.new_page(viewport={"width": 1300, "height": 1100})
                 png = photograph(page, f"{site}posts/{post.entry.name}.html", old.name)
                 parts = tuple(replace(old, png=png) if part is old else part for part in post.parts)
-                notebook = render(replace(post, parts=parts), Place())
-                store(post.entry.path, nbformat.writes(notebook) + "\n")
+                store(post.entry.path, text(replace(post, parts=parts), Place()))

@@ -7,19 +7,18 @@ cells that open and close a notebook.
 import argparse
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 
 from tools import ROOT, course, lesson
 from tools.author import listings
 from tools.course import Entry
-from tools.site.notebook import Place, render
+from tools.site.notebook import Place, text
 
 
 def synced(notebook: NotebookNode, entry: Entry) -> str:
     """The text that a post's file should hold."""
     parsed = listings.refreshed(lesson.parse(notebook, entry), listings.read_library())
-    return nbformat.writes(render(parsed, Place())) + "\n"
+    return text(parsed, Place())
 
 
 def pages() -> list[Path]:
@@ -27,11 +26,11 @@ def pages() -> list[Path]:
     return [ROOT / "README.md", ROOT / "index.qmd", ROOT / "_quarto.yml", *ROOT.glob("docs/*md")]
 
 
-def store(path: Path, text: str) -> bool:
+def store(path: Path, contents: str) -> bool:
     """Write the file if that changes it, and say whether it did."""
-    changed = text != path.read_text("utf-8")
+    changed = contents != path.read_text("utf-8")
     if changed:
-        path.write_text(text, encoding="utf-8", newline="\n")
+        path.write_text(contents, encoding="utf-8", newline="\n")
     return changed
 
 
@@ -45,8 +44,8 @@ def main() -> None:
             texts |= {path: course.renumber(path.read_text("utf-8")) for path in pages()}
     except ValueError as error:
         parser.exit(1, f"{error}\nNothing was changed.\n")
-    for path, text in texts.items():
-        if store(path, text):
+    for path, contents in texts.items():
+        if store(path, contents):
             print(f"Rewrote {path.relative_to(ROOT)}")
     print("Where a listing changed, check its imports and its prose, then run `make posts`.")
 

@@ -13,12 +13,11 @@ import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 
-import nbformat
+from tools import ROOT, course, lesson
+from tools.release.address import BRANCH, VARIABLE, Address
+from tools.site import notebook
 
-from tools import lessons
-from tools.release.address import VARIABLE, Address
-
-BRANCH = "refs/heads/colab"
+REFERENCE = f"refs/heads/{BRANCH}"
 BOT = ["user.name=github-actions[bot]", "user.email=github-actions[bot]@users.noreply.github.com"]
 
 
@@ -39,26 +38,26 @@ def address_of(folder: Path) -> Address:
 
 
 def push_notebooks(folder: Path, address: Address) -> str:
-    """Commit the stamped posts to the branch, without touching the checkout. Return the commit."""
+    """Commit Colab's notebooks to the branch, without touching the checkout. Return the commit."""
     entries = []
-    for path in lessons.posts():
-        text = nbformat.writes(address.stamp(lessons.read(path), path.stem)) + "\n"
+    for entry in course.entries():
+        text = notebook.text(lesson.read(entry.name), address.colab())
         blob = git(folder, "hash-object", "-w", "--stdin", text=text)
-        entries.append(f"100644 blob {blob}\t{path.name}\n")
+        entries.append(f"100644 blob {blob}\t{entry.path.name}\n")
     tree, parent = git(folder, "mktree", text="".join(entries)), []
-    if git(folder, "ls-remote", "origin", BRANCH):
-        git(folder, "fetch", "--quiet", "origin", BRANCH)
+    if git(folder, "ls-remote", "origin", REFERENCE):
+        git(folder, "fetch", "--quiet", "origin", REFERENCE)
         parent = ["-p", "FETCH_HEAD"]
     commit = git(folder, "commit-tree", tree, *parent, "-m", f"Publish {address.commit}")
-    git(folder, "push", "--quiet", "origin", f"{commit}:{BRANCH}")
+    git(folder, "push", "--quiet", "origin", f"{commit}:{REFERENCE}")
     return commit
 
 
 def main() -> None:
-    address = address_of(lessons.ROOT)
-    address = replace(address, notebooks=push_notebooks(lessons.ROOT, address))
+    address = address_of(ROOT)
+    address = replace(address, notebooks=push_notebooks(ROOT, address))
     environment = os.environ | {VARIABLE: json.dumps(asdict(address))}
-    sys.exit(subprocess.run(["make", "site"], cwd=lessons.ROOT, env=environment).returncode)
+    sys.exit(subprocess.run(["make", "site"], cwd=ROOT, env=environment).returncode)
 
 
 if __name__ == "__main__":

@@ -18,19 +18,24 @@ from pathlib import Path
 import nbformat
 import yaml
 
-from tools import lessons
-from tools.release.address import VARIABLE, Address
-from tools.release.publish import BRANCH, git
+from tools import ROOT, lesson
+from tools.release.address import BRANCH, VARIABLE, Address
+from tools.release.publish import git
 from tools.release.rehearse import VERSIONS, environment, run_alone
 
 REPOSITORY, SITE = "OWNER/NAME", "https://OWNER.example/NAME"
 
 
+def in_bare(bare: Path, *arguments: str) -> str:
+    """Git may be set to use a bare repository only when it is named."""
+    return git(bare, "--git-dir=.", *arguments)
+
+
 def publish(folder: Path) -> tuple[Path, Path]:
     """Play GitHub's part. Return the bare repository, and the clone in which the job ran."""
     bare, clone, remote = folder / "bare.git", folder / "clone", f"https://github.com/{REPOSITORY}"
-    git(folder, "init", "--quiet", "--bare", "--initial-branch=main", str(bare))
-    git(bare, "fetch", "--quiet", "--update-shallow", str(lessons.ROOT), "HEAD:refs/heads/main")
+    git(folder, "init", "-q", "--bare", "--initial-branch=main", "--object-format=sha1", str(bare))
+    in_bare(bare, "fetch", "--quiet", "--update-shallow", str(ROOT), "HEAD:refs/heads/main")
     os.environ.update(
         GIT_CONFIG_COUNT="1",
         GIT_CONFIG_KEY_0=f"url.{bare.as_uri()}.insteadOf",
@@ -50,15 +55,17 @@ def publish(folder: Path) -> tuple[Path, Path]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bare, clone = publish(Path(folder))
-        address = Address(REPOSITORY, SITE, *git(bare, "rev-parse", "main", BRANCH).split())
+        address = Address(REPOSITORY, SITE, *in_bare(bare, "rev-parse", "main", BRANCH).split())
         tests = [sys.executable, "-m", "pytest", "-q", "tests/site/test_address.py"]
         variables = os.environ | {VARIABLE: json.dumps(asdict(address))}
         subprocess.run(tests, cwd=clone, env=variables, check=True)
 
-        page = (clone / "_site" / "posts" / f"{lessons.posts()[0].stem}.html").read_text("utf-8")
+        first = lesson.read_all()[0]
+        page = (clone / "_site" / "posts" / f"{first.entry.name}.html").read_text("utf-8")
         ((commit, name),) = re.findall(rf'/github/{REPOSITORY}/blob/(\w+)/([\w.-]+)"', page)
-        notebook = nbformat.reads(git(bare, "show", f"{commit}:{name}"), as_version=4)
-        if not run_alone(environment(Path(folder), ["nbval", *VERSIONS["pinned"]]), notebook, name):
+        notebook = nbformat.reads(in_bare(bare, "show", f"{commit}:{name}"), as_version=4)
+        python = environment(Path(folder), ["nbval", *VERSIONS["pinned"]])
+        if not run_alone(python, notebook, first):
             sys.exit(f"The published {name} failed.")
 
 

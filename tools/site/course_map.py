@@ -1,5 +1,6 @@
-"""The home page's map. Each lesson hangs from the latest one that its introduction says it needs."""
+"""The home page's map. Each lesson hangs from the latest one that it needs."""
 
+import math
 from dataclasses import dataclass
 from html import escape
 from itertools import count
@@ -8,6 +9,8 @@ from tools import course, lesson
 from tools.course import Entry
 from tools.site.markup import page_of
 
+CORNER = 0.1  # a bend's radius, in cells
+
 
 @dataclass(frozen=True)
 class Stop:
@@ -15,6 +18,10 @@ class Stop:
     along: int  # its column on a wide screen, and its row on a phone
     across: int  # 0 is the core path's line
     parent: "Stop | None"
+
+    @property
+    def kind(self) -> str:
+        return "core" if self.entry in course.sections()[0].lessons else "branch"
 
 
 def stops() -> list[Stop]:
@@ -37,20 +44,25 @@ def lines(every: list[Stop], wide: bool) -> str:
     """The lines between the stops, in units of the grid's cells."""
 
     def point(along: float, across: float) -> str:
-        return f"{along},{across}" if wide else f"{across},{along}"
+        return f"{along:g},{across:g}" if wide else f"{across:g},{along:g}"
 
-    paths = []
-    for stop in every:
-        if parent := stop.parent:
-            # It leaves sideways and arrives straight, which keeps it clear of the stops between.
-            curve = [
-                point(parent.along, parent.across),
-                point(parent.along + 0.75, parent.across),
-                point(parent.along + 0.25, stop.across),
-                point(stop.along, stop.across),
-            ]
-            kind = "core" if stop.entry in course.sections()[0].lessons else "branch"
-            paths.append(f'<path class="{kind}" d="M{curve[0]}C{" ".join(curve[1:])}"/>')
+    def route(start: Stop, end: Stop) -> str:
+        """Along, across in the gap between the titles, and along again, with round corners."""
+        turn = start.along + (0.5 if wide else 0.7)
+        step = math.copysign(CORNER, end.across - start.across) * (end.across != start.across)
+        return (
+            f"M{point(start.along, start.across)}L{point(turn - CORNER, start.across)}"
+            f"Q{point(turn, start.across)} {point(turn, start.across + step)}"
+            f"L{point(turn, end.across - step)}"
+            f"Q{point(turn, end.across)} {point(turn + CORNER, end.across)}"
+            f"L{point(end.along, end.across)}"
+        )
+
+    paths = [
+        f'<path class="{stop.kind}" d="{route(stop.parent, stop)}"/>'
+        for stop in reversed(every)  # so that the core path lies on top
+        if stop.parent
+    ]
     low = min(stop.across for stop in every)
     size = point(max(s.along for s in every) + 1, max(s.across for s in every) - low + 1)
     return (
@@ -65,10 +77,10 @@ def course_map() -> str:
     items = []
     for stop in every:
         entry = stop.entry
-        kind = "core" if entry in course.sections()[0].lessons else "branch"
+        cell = f"--along: {stop.along + 1}; --across: {stop.across - low + 1}"
         after = f", after lesson {stop.parent.entry.number}" if stop.parent else ""
         items.append(
-            f'<li class="{kind}" style="--along: {stop.along + 1}; --across: {stop.across - low + 1}">'
+            f'<li class="{stop.kind}" style="{cell}">'
             f'<a href="{page_of(entry)}" data-lesson="{entry.name}"><b>{entry.number}</b> '
             f'<span>{escape(entry.title)}</span><i class="unseen">{after}</i></a></li>'
         )

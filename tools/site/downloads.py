@@ -1,4 +1,4 @@
-"""What the site offers to download: each notebook, the wheel, and an archive that holds them all."""
+"""What the site offers to download: each notebook, the wheel, and an archive of them all."""
 
 import shutil
 import subprocess
@@ -6,8 +6,6 @@ import sys
 import tempfile
 import zipfile
 from pathlib import Path
-
-import nbformat
 
 from tools import ROOT, course, lesson
 from tools.course import Entry
@@ -57,7 +55,7 @@ def numbered(entry: Entry, anchor: str = "") -> str:
 
 
 def text(entry: Entry, place: Place) -> str:
-    return nbformat.writes(notebook.render(lesson.read(entry.name), place)) + "\n"
+    return notebook.text(lesson.read(entry.name), place)
 
 
 def write_archive(wheel: Path) -> None:

@@ -5,11 +5,18 @@ import shutil
 from bs4 import BeautifulSoup, Tag
 
 from tools import ROOT
-from tools.site import maths
+from tools.site import maths, search
 
 SITE = ROOT / "_site"
 PHONE_COLUMNS = 46  # characters across a table at 360 px
 NARROWEST_SENTENCE = 24  # characters. A column of sentences is unreadable in fewer.
+
+
+def describe(page: BeautifulSoup) -> None:
+    """Quarto blanks a post's preview, since it looks for a description before the filter runs."""
+    (description,) = page.select('meta[name="description"]')
+    (preview,) = page.select('meta[property="og:description"]')
+    preview["content"] = description["content"]
 
 
 def hang_lines(page: BeautifulSoup) -> None:
@@ -48,10 +55,12 @@ def main() -> None:
     shutil.rmtree(SITE / "site_libs", ignore_errors=True)  # the template loads none of Quarto's
     pages = {p: BeautifulSoup(p.read_text("utf-8"), "html.parser") for p in SITE.rglob("*.html")}
     for page in pages.values():
+        describe(page)
         hang_lines(page)
         for table in page.select("main table"):
             fit_table(table, page)
     maths.typeset(pages.values())
+    search.write_index(pages, SITE)
     for path, page in pages.items():
         path.write_text(str(page), encoding="utf-8")
     shutil.copytree(ROOT / "_book", SITE / "book")

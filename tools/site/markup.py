@@ -12,6 +12,11 @@ def raw(text: str) -> str:
     return f"````{{=html}}\n{text}\n````"
 
 
+def raw_value(text: str) -> str:
+    """The same for a value in the front matter, where Quarto joins the lines."""
+    return f"``{text}``{{=html}}"
+
+
 def div(attributes: str, *blocks: str) -> str:
     return "\n\n".join([f"::: {{{attributes}}}", *blocks, ":::"])
 

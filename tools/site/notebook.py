@@ -6,6 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import assert_never
 
+import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
@@ -130,7 +131,8 @@ def opening(lesson: Lesson, place: Place) -> list[NotebookNode]:
         embedded(pictures.narrowed(lesson.goal.png, lesson.goal.width), lesson.goal.alt),
         tag="preview",
     )
-    start = markdown("start", start_text(needs_wheel=not (place.source or place.has_wheel)), tag="start")
+    needs_wheel = not (place.source or place.has_wheel)
+    start = markdown("start", start_text(needs_wheel), tag="start")
     metadata = {"tags": ["setup"], **COLLAPSED}
     setup = new_code_cell(
         setup_code(place.source), id="setup", metadata=metadata, execution_count=1
@@ -159,3 +161,8 @@ def render(lesson: Lesson, place: Place) -> NotebookNode:
         "language_info": {"name": "python"},
     }
     return new_notebook(cells=cells, metadata=metadata)
+
+
+def text(lesson: Lesson, place: Place) -> str:
+    """What the notebook's file holds."""
+    return nbformat.writes(render(lesson, place)) + "\n"

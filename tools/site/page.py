@@ -13,7 +13,7 @@ from tools.lesson import Lesson
 from tools.parts import Code, Exercise, Figure, Note, Part, Playground, Progress, Prose, Question
 from tools.release.address import ADDRESS
 from tools.site import media
-from tools.site.markup import card, div, page_of, raw, thumbnail, within
+from tools.site.markup import card, div, page_of, raw, raw_value, thumbnail, within
 
 SKIP = 'data-search="skip"'
 COLUMNS = re.compile(r"\S  +\S|^ *\[.*\]$")  # a line of a printed table or array
@@ -26,14 +26,18 @@ def fold(kind: str, summary: str, *blocks: str, group: str = "") -> str:
     return "\n\n".join([f"{start}{summary}`</summary>`{{=html}}", *blocks, raw("</details>")])
 
 
+def table_width(printed: str) -> int:
+    """The longest of the lines that must not wrap, in characters."""
+    return max((len(line) for line in printed.split("\n") if COLUMNS.search(line)), default=1)
+
+
 def output(printed: str | Progress) -> str:
     """Columns that line up shrink to fit a phone. Other lines wrap."""
     if isinstance(printed, Progress):
         share = f"--share: {printed.done / printed.total:.0%}"
         return raw(f'<p class="progress" style="{share}" {SKIP}>{escape(str(printed))}</p>')
-    lines = printed.split("\n")
-    columns = max((len(line) for line in lines if COLUMNS.search(line)), default=1)
-    spans = "".join(f"<span>{escape(line)}\n</span>" for line in lines)
+    columns = table_width(printed)
+    spans = "".join(f"<span>{escape(line)}\n</span>" for line in printed.split("\n"))
     return raw(f'<pre class="output" style="--columns: {columns}"><samp>{spans}</samp></pre>')
 
 
@@ -124,11 +128,11 @@ def ways_to_run(entry: Entry) -> str:
 def header(post: Lesson) -> str:
     entry = post.entry
     return (
-        f'<header class="opening"><div><p class="eyebrow">Lesson {entry.number} · '
+        f'<div><p class="eyebrow">Lesson {entry.number} · '
         f'{escape(entry.section)}</p><h1 class="title">{escape(entry.title)}</h1>'
         f'<p class="asks">{escape(entry.question)}</p></div>{thumbnail(entry)}'
         f'<div class="facts" {SKIP}><p>About {post.reading_minutes} minutes to read. Runs in under '
-        f"{post.run_time} on two CPU cores.</p>{ways_to_run(entry)}</div></header>"
+        f"{post.run_time} on two CPU cores.</p>{ways_to_run(entry)}</div>"
     )
 
 
@@ -160,8 +164,8 @@ def front_matter(post: Lesson) -> dict[str, str]:
         "title": post.entry.title,
         "description": post.entry.question,
         "lesson": post.entry.name,
-        "opening": raw(header(post)),
-        "ending": raw(ending(post.entry)),
+        "opening": raw_value(header(post)),
+        "ending": raw_value(ending(post.entry)),
     }
 
 

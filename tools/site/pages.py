@@ -9,11 +9,11 @@ from tools import ROOT, lesson
 from tools.release.address import ADDRESS
 from tools.site import benchmark, downloads, media, navigation, page, playgrounds, vendor
 from tools.site.course_map import course_map
-from tools.site.markup import raw
+from tools.site.markup import raw, raw_value
 from tools.site.reference import reference
 
 GENERATED = ROOT / "_generated"
-STYLES = ["base", "frame", "text", "code", "figures", "playgrounds", "home"]
+STYLES = ["base", "frame", "text", "code", "figures", "playgrounds", "home", "search"]
 
 
 def shipped_table() -> str:
@@ -33,13 +33,13 @@ def shipped_table() -> str:
 
 def repository() -> str:
     if not ADDRESS.repository:
-        return "the folder that this site was built from"
+        return "the repository that this site was built from"
     return f"[the course's repository](https://github.com/{ADDRESS.repository})"
 
 
 def settings() -> dict[str, object]:
     """For the template. With its address, the site also gets a sitemap."""
-    values: dict[str, object] = {"links": raw(navigation.menu()), "address": ADDRESS.site}
+    values: dict[str, object] = {"links": raw_value(navigation.menu()), "address": ADDRESS.site}
     values["repository"] = repository()
     return values | {"website": {"site-url": ADDRESS.site}} if ADDRESS.site else values
 

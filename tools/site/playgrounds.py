@@ -1,11 +1,9 @@
 """Export the playgrounds' constants and weights from `lib` and the posts, as ES modules."""
 
-import ast
 import json
 from collections.abc import Callable
 from dataclasses import asdict
 from inspect import signature
-from typing import Any
 
 import numpy as np
 from gymnasium.envs.box2d import lunar_lander
@@ -14,22 +12,10 @@ import lib
 from lib.autopilot import K, autopilot
 from lib.envs import aircraft, gridworld, sound_flight, sound_physics, sound_rules, sound_turn
 from lib.runs.files import plain
-from tools import ROOT, lesson
-from tools.parts import Code
+from tools import ROOT
+from tools.definitions import definitions
 
 FOLDER = ROOT / "assets" / "playgrounds" / "data"
-
-
-def definitions(name: str, *wanted: str) -> dict[str, Any]:
-    """Run a post's imports, and its first definition of each function or constant wanted."""
-    names: dict[str, Any] = {}
-    for node in ast.parse("\n".join(code.source for code in lesson.read(name).each(Code))).body:
-        defined = getattr(node, "name", "")
-        if isinstance(node, ast.Assign):
-            defined = ast.unparse(node.targets[0])
-        if isinstance(node, ast.Import | ast.ImportFrom) or defined in set(wanted) - names.keys():
-            exec(ast.unparse(node), names)
-    return names
 
 
 def default(function: Callable, name: str) -> float:

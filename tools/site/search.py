@@ -19,8 +19,11 @@ WHOLE = {"tr", "dt", "dd", "pre", *HEADINGS}  # what is inside these is no block
 BLOCKS = {"p", "li", "figcaption", "caption", *WHOLE}
 UNREAD = {"script", "style", "svg", "video", "button", "nav", "thead", "samp", "annotation"}
 DEFINED_IN_CODE = re.compile(r"^ *(?:def|class) (\w+)", re.MULTILINE)
+FIELD = re.compile(r"(\w+)(?: = .+)?")  # a dt of code such as `gamma = 0.99`
+BETWEEN_TERMS = re.compile(r", | and | \(|\)")
 ID_BYTES = 3
 
+AFTER_A_FUNCTION = "\u2061"
 SPACED_OPERATORS = set("=≈≠<>≤≥←→∼∈+−×⋅∣")
 ACCENTS = {"^": "\u0302", "ˉ": "\u0304", "‾": "\u0304", "˙": "\u0307", "~": "\u0303"}
 SCRIPTS = {
@@ -28,7 +31,7 @@ SCRIPTS = {
     "^": str.maketrans("0123456789+−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
 }
 
-Kind = Literal["term", "error", "name", "title", "heading", "code", "text"]
+Kind = Literal["term", "error", "name", "field", "title", "heading", "code", "text"]
 
 
 class Block(TypedDict):
@@ -58,24 +61,31 @@ def script(sign: str, formula: str) -> str:
     return sign + grouped(formula)
 
 
+def attach(base: str, scripts: str) -> str:
+    """A space that follows the base moves to after its scripts."""
+    return base.rstrip() + scripts + (" " if base.endswith(" ") else "")
+
+
 def in_one_line(node: Tag) -> str:
     """MathML, as one would type it."""
-    parts = [in_one_line(child).strip("\n") for child in node.find_all(recursive=False)]
+    parts = [in_one_line(child) for child in node.find_all(recursive=False)]
     match node.name, parts:
         case "annotation", _:
             return ""
         case "mo", [] if node.text in SPACED_OPERATORS:
             return f" {node.text} "
-        case "mo", [] if node.text in (",", "\u2061"):  # the second follows a function's name
-            return node.text.strip("\u2061") + " "
+        case "mo", [] if node.text in (",", "∑", AFTER_A_FUNCTION):
+            return node.text.strip(AFTER_A_FUNCTION) + " "
+        case "mi", [] if len(node.text) > 1:  # such as log
+            return f" {node.text}"
         case "mover", [base, accent] if accent in ACCENTS:
             return base + ACCENTS[accent]
         case "msub" | "munder", [base, below]:
-            return f"{base.strip()}{script('_', below)}" + " " * base.endswith(" ")
+            return attach(base, script("_", below))
         case "msup" | "mover", [base, above]:
-            return base + script("^", above)
+            return attach(base, script("^", above))
         case "msubsup" | "munderover", [base, below, above]:
-            return f"{base}{script('_', below)}{script('^', above)} "
+            return attach(base, script("_", below) + script("^", above))
         case "mfrac", [above, below]:
             return f"{grouped(above)}/{grouped(below)} "
         case "msqrt", _:
@@ -86,6 +96,15 @@ def in_one_line(node: Tag) -> str:
             return " ".join(parts) + " "
         case _:
             return "".join(parts) or node.text
+
+
+def formula_of(math: Tag) -> str:
+    signed = re.sub(r"(^|[(\[,=]) *− +", r"\1 −", in_one_line(math))  # a sign, not a subtraction
+    return re.sub(r"(?<=[(\[∇]) +", "", signed).strip()
+
+
+def has_class(element: Tag, name: str) -> bool:
+    return name in element.get_attribute_list("class")
 
 
 def is_skipped(element: Tag) -> bool:
@@ -103,11 +122,13 @@ def written(node: PageElement, *, whole: bool) -> str:
     if is_skipped(node):
         return ""
     if node.name == "math":
-        return re.sub(r"(^|[(\[,=]) *− ", r"\1 −", in_one_line(node)).replace("( ", "(").strip()
+        return formula_of(node)
     inside = [child for child in node.children if whole or child.name not in BLOCKS]
     text = "".join(written(child, whole=whole) for child in inside)
     if node.name in ("td", "th") and text.strip() and node.find_next_sibling():
         return f"{text} · "
+    if has_class(node, "katex") and node.next_sibling:  # one of a displayed row of formulae
+        return f"{text} "
     return f" {text} " if node.name in ("br", "small", *BLOCKS) else text
 
 
@@ -138,10 +159,13 @@ def describe(element: Tag) -> tuple[Kind, str, str, list[str]]:
     if element.name == "dt":
         meaning = element.find_next_sibling("dd")
         explained = text_of(meaning) if meaning else ""
-        if messages := [text_of(code) for code in element.find_all("code")]:
-            return "error", text, explained, messages
-        return "term", text, explained, re.split(r", | and ", text)
-    if "name" in element.get_attribute_list("class"):
+        messages = [text_of(code) for code in element.find_all("code")]
+        if not messages:
+            return "term", text, explained, [term for term in BETWEEN_TERMS.split(text) if term]
+        if field := FIELD.fullmatch(text):
+            return "field", text, explained, [field[1]]
+        return "error", text, explained, messages
+    if has_class(element, "name"):
         return "name", text, "", [text, str(element.get("id", text))]
     if element.name in HEADINGS:
         return "title" if element.name == "h1" else "heading", text, "", [text]

@@ -2,9 +2,7 @@
 
 import base64
 import hashlib
-import io
 import shutil
-import tarfile
 import tempfile
 import urllib.request
 from dataclasses import dataclass
@@ -33,8 +31,9 @@ class Package:
         if not folder.exists():
             CACHE.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=CACHE) as unpacked:
-                with tarfile.open(fileobj=io.BytesIO(self.download())) as archive:
-                    archive.extractall(unpacked, filter="data")
+                archive = Path(unpacked, "package.tgz")
+                archive.write_bytes(self.download())
+                shutil.unpack_archive(archive, unpacked)
                 Path(unpacked, "package").rename(folder)
         return folder
 

@@ -1,0 +1,24 @@
+"""The site's pages, and the screens that each must suit."""
+
+from tools import course
+
+POSTS = [f"posts/{entry.name}.html" for entry in course.entries()]
+PAGES = ["index.html", *POSTS, *(f"docs/{path.stem}.html" for path in course.manual())]
+WIDTHS = [360, 768, 1280]
+THEMES = ["light", "dark"]
+
+
+def unfold(page):
+    """Open every fold, and load every picture that is shown, as a thorough reader would."""
+    page.evaluate(
+        """async () => {
+            for (const fold of document.querySelectorAll("main details")) {
+                fold.removeAttribute("name");
+                fold.open = true;
+            }
+            const shown = [...document.images].filter((image) => image.checkVisibility());
+            shown.forEach((image) => (image.loading = "eager"));
+            await Promise.all(shown.map((image) => image.decode()));
+            await document.fonts.ready;
+        }"""
+    )

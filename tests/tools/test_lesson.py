@@ -1,0 +1,155 @@
+"""Parsing a post, writing it back, and what an author is told when a cell is out of form."""
+
+import subprocess
+import sys
+
+import nbformat
+import numpy as np
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
+
+from tools import ROOT, course, lesson, pictures
+from tools.author import listings, sync
+from tools.parts import Code, Figure, Note, Progress, Prose
+from tools.site import maths
+
+GRID = course.entry("grid")
+
+
+def grid_with(*cells):
+    """The grid's post, with these cells after its set-up."""
+    notebook = lesson.stored(GRID)
+    notebook.cells[4:4] = cells
+    return notebook
+
+
+def tagged(tag, text):
+    return new_markdown_cell(text, metadata={"tags": [tag]})
+
+
+def test_notes_are_cut_out_of_prose_and_come_back_as_they_were():
+    text = "Before.\n\n> **Why?** Because.\n>\n> - of this\n\nBetween.\n\n> **So.** There."
+    notebook = grid_with(new_markdown_cell(text))
+    parts = lesson.parse(notebook, GRID).parts[:4]
+    assert [(type(part), part.text) for part in parts] == [
+        (Prose, "Before."),
+        (Note, "Because.\n\n- of this"),
+        (Prose, "Between."),
+        (Note, "There."),
+    ]
+    cells = nbformat.reads(sync.synced(notebook, GRID), as_version=4).cells[4:8]
+    assert "\n\n".join(cell.source for cell in cells) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "\r 1%| | 1/90 [00:00<?, ?step/s]\r100%|██| 90/90 [01:05<00:00, 1.38step/s, v=-2.5] \n",
+            Progress(90, 90, "step", 65, "v=-2.5"),
+        ),
+        (" 20%|▏ | 3/15 [1:00:02<00:10,  2.61s/run]\n", Progress(3, 15, "run", 3602, "")),
+        ("50%| of it\n", "50%| of it"),
+    ],
+)
+def test_a_progress_bar_is_read_at_its_last_state(text, expected):
+    cell = new_code_cell("train()", outputs=[new_output("stream", name="stderr", text=text)])
+    assert lesson.code(cell).outputs == (expected,)
+
+
+@pytest.mark.parametrize(
+    ("cell", "advice"),
+    [
+        (tagged("question", "**Question 1.** No choices"), "a fold for each choice"),
+        (tagged("exercise", "### Exercise 1: No effort"), "Kind · difficulty"),
+        (tagged("caption", "**Figure 1.** Of nothing"), "use `make posts`"),
+        (new_raw_cell("title: x"), "no raw cell"),
+        (new_markdown_cell("A paste", attachments={"a.png": {"image/png": "AA=="}}), "attachment"),
+    ],
+)
+def test_a_cell_out_of_form_is_named_with_its_post(cell, advice):
+    with pytest.raises(ValueError, match=advice) as error:
+        lesson.parse(grid_with(cell), GRID)
+    assert f"grid.ipynb, at the cell that begins '{cell.source[:7]}" in str(error.value)
+
+
+def test_a_picture_needs_its_caption():
+    notebook = lesson.stored(GRID)
+    notebook.cells = [cell for cell in notebook.cells if "caption" not in lesson.tags(cell)]
+    with pytest.raises(ValueError, match="a cell tagged `caption` must follow it"):
+        lesson.parse(notebook, GRID)
+
+
+def test_numbers_follow_the_order_and_not_what_was_typed():
+    text = "[Lesson 9](lander.ipynb#train), [1](../posts/grid.ipynb) and [a 4×4 grid](grid.ipynb)"
+    lander = course.entry("lander").number
+    assert course.renumber(text) == (
+        f"[Lesson {lander}](lander.ipynb#train), [2](../posts/grid.ipynb) "
+        "and [a 4×4 grid](grid.ipynb)"
+    )
+    notebook = lesson.stored(GRID)
+    first = next(k for k, cell in enumerate(notebook.cells) if lesson.pictures(cell))
+    del notebook.cells[first : first + 2]
+    numbers = [figure.number for figure in lesson.parse(notebook, GRID).each(Figure)]
+    assert numbers == list(range(1, len(lesson.read("grid").each(Figure))))
+
+
+def test_a_link_to_no_lesson_is_refused():
+    with pytest.raises(ValueError, match="no post is named landr"):
+        sync.synced(grid_with(new_markdown_cell("[lesson 4](landr.ipynb)")), GRID)
+
+
+@pytest.mark.parametrize("post", lesson.read_all(), ids=lambda post: post.entry.name)
+def test_a_notebook_collapses_its_drawing_code_and_links_to_its_neighbours(post):
+    cells = lesson.stored(post.entry).cells
+    for cell in cells:
+        collapsed = bool(lesson.tags(cell) & {"drawing", "setup"})
+        assert collapsed == cell.metadata.get("jupyter", {}).get("source_hidden", False)
+        assert collapsed == (cell.metadata.get("cellView") == "form")
+        assert collapsed == cell.source.startswith("# @title ")
+    neighbours = [entry for entry in (post.entry.before, post.entry.after) if entry]
+    assert course.linked(cells[1].source) == course.linked(cells[-1].source) == neighbours
+
+
+def test_a_listing_takes_libs_definitions_and_nothing_else(tmp_path):
+    (tmp_path / "a.py").write_text("def f(other, thing):\n    raise other\n")
+    (tmp_path / "b.py").write_text("@new\ndef f(x):\n    return x + 2  # two\n\nclass A: ...\n")
+    cell = "import x  # why\n\n{}\n\nN = 1\n{}\nf(N)"
+    old = cell.format("@old\ndef f(x):\n    return x + 1", "class A:\n    pass")
+    new = cell.format("@new\ndef f(x):\n    return x + 2  # two", "class A: ...")
+    notebook = grid_with(new_code_cell(old, metadata={"tags": ["listing"]}), new_code_cell(old))
+    post = lesson.parse(notebook, GRID)
+    refreshed = listings.refreshed(post, listings.read_library(tmp_path))
+    assert [code.source for code in refreshed.each(Code)[:2]] == [new, old]
+    with pytest.raises(ValueError, match="A is in a `listing` cell"):
+        listings.refreshed(post, {"f": ["def f(): ..."]})
+
+
+def test_git_shows_a_changed_post_as_text(tmp_path):
+    def git(*arguments):
+        return subprocess.check_output(["git", *arguments], cwd=tmp_path, encoding="utf-8")
+
+    (tmp_path / ".gitattributes").write_bytes((ROOT / ".gitattributes").read_bytes())
+    git("init", "--quiet")
+    git("config", "diff.notebook.textconv", f'"{sys.executable}" "{ROOT}/tools/author/as_text.py"')
+    nbformat.write(grid_with(), tmp_path / "grid.ipynb")
+    git("add", ".")
+    nbformat.write(grid_with(new_markdown_cell('A "new"\nthought.')), tmp_path / "grid.ipynb")
+    difference = git("diff", "--unified=1000")
+    assert '+A "new"\n+thought.\n' in difference
+    assert "iVBOR" not in difference  # as every PNG begins
+
+
+def test_the_dark_theme_exchanges_black_and_white_and_keeps_each_hue():
+    colours = np.array([[255, 255, 255], [0, 0, 0], [230, 159, 0], [0, 114, 178]], np.uint8)
+    dark = pictures.for_the_dark(colours)
+    assert dark.tolist() == [[0, 0, 0], [255, 255, 255], [255, 184, 25], [77, 191, 255]]
+
+
+def test_equations_part_between_each_other_and_never_inside_a_matrix():
+    matrix = r"\begin{bmatrix} a \qquad b \end{bmatrix}"
+    kind, pieces = maths.layout(rf"x = 1, \qquad K = {matrix}", display=True)
+    assert (kind, pieces) == (
+        "displayed",
+        [r"\displaystyle x = 1, ", rf"\displaystyle  K = {matrix}"],
+    )

@@ -1,0 +1,19 @@
+"""Borrowing a post's own functions and constants, without running the post."""
+
+import ast
+from typing import Any
+
+from tools import lesson
+from tools.parts import Code
+
+
+def definitions(name: str, *wanted: str) -> dict[str, Any]:
+    """Run a post's imports, and its first definition of each function or constant wanted."""
+    names: dict[str, Any] = {}
+    for node in ast.parse("\n".join(code.source for code in lesson.read(name).each(Code))).body:
+        defined = getattr(node, "name", "")
+        if isinstance(node, ast.Assign):
+            defined = ast.unparse(node.targets[0])
+        if isinstance(node, ast.Import | ast.ImportFrom) or defined in set(wanted) - names.keys():
+            exec(ast.unparse(node), names)
+    return names
