@@ -2,7 +2,8 @@
 import { wordsIn } from "./search-words.js";
 
 const ENOUGH = 0.7; // the share of a message that must be there. Its names and types may differ.
-const ERROR_NAME = /(?:Error|Exception|Warning|ERROR): /;
+const PLENTY = 5; // so many pairs of words will do, however long the message
+const ERROR_NAME = /\b(?:[A-Z][a-z]+[A-Z]\w*|[A-Z]*(?:Error|Exception|Warning)|ERROR|error): /;
 
 /** Each word with the next. Numbers are left out, since the reader's will be different. */
 function pairsIn(text) {
@@ -15,13 +16,14 @@ export const complaintIn = (text) => text.split(ERROR_NAME).findLast((part) => p
 
 /** The blocks whose messages are in the paste. The last comes first, as a traceback ends with its error. */
 export function errorsIn(paste, blocks) {
-  const places = new Map(pairsIn(paste).map((pair, place) => [pair, place]));
+  const report = paste.slice(Math.max(paste.search(ERROR_NAME), 0)); // without the code above it
+  const places = new Map(pairsIn(report).map((pair, place) => [pair, place]));
   const found = [];
   for (const block of blocks.filter(({ kind }) => kind === "error")) {
     for (const message of block.defines) {
       const pairs = message.split("...").flatMap(pairsIn);
       const seen = pairs.filter((pair) => places.has(pair)).map((pair) => places.get(pair));
-      if (seen.length / pairs.length >= ENOUGH) {
+      if (seen.length >= PLENTY || seen.length / pairs.length >= ENOUGH) {
         found.push({ block, words: wordsIn(message), place: Math.max(...seen) });
       }
     }

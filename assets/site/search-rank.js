@@ -8,7 +8,10 @@ const MOST_FROM_A_PAGE = 4;
 const MOST_WORDS = 12;
 const LONGEST_WORD = 40;
 const SHORTEST_PREFIX = 3;
-const LETTERS_FOR_A_TYPO = [4, 5]; // to be allowed one wrong letter, and two
+const TYPOS = [
+  { letters: 4, wrong: 1 },
+  { letters: 5, wrong: 2 }, // a swapped pair counts as two
+];
 const ENOUGH_WORDS = 0.5; // the share of a query that a block must hold
 const CANDIDATES = 300; // the library's best, which are then ranked here
 const PHRASE_WEIGHT = 2.5;
@@ -16,7 +19,7 @@ const FIELD_WEIGHTS = { title: 2, defines: 1, text: 1, context: 0.3 };
 const KIND_WEIGHTS = { term: 1.6, title: 1.6, name: 0.8, field: 0.8, code: 0.5 };
 
 /** The ways in which a block can define what was asked for, best first. */
-const DEFINITIONS = ["full name", "term", "short name", "title", "text", "code", "name", "field", "heading"];
+const DEFINITIONS = ["full name", "term", "short name", "title", "text", "heading", "code", "name", "field"];
 
 const phrase = (text) => ` ${telling(wordsIn(text).flatMap(partsOf)).map(stem).join(" ")} `;
 const lastPart = (name) => name.split(/[./]/).at(-1);
@@ -39,21 +42,25 @@ function standing({ kind, defines }, query, terms) {
   return names.some(isMeant) ? DEFINITIONS.length + place(kind) : Infinity;
 }
 
-/** A block comes once, and a page a few times. */
+const quoted = (block) => block.lead ?? block;
+
+/** A passage comes once, and a page a few times. */
 function varied(results) {
   const kept = [];
   for (const result of results) {
     const samePage = kept.filter(({ block }) => block.page === result.block.page);
-    const shown = samePage.some(({ block }) => [block, block.lead].includes(result.block));
+    const shown = samePage.some(({ block }) => quoted(block) === quoted(result.block));
     if (!shown && samePage.length < MOST_FROM_A_PAGE) kept.push(result);
   }
   return kept.slice(0, MOST_RESULTS);
 }
 
-/** Each block with its page. A heading has no text of its own, so it borrows a `lead`. */
+/** Each block with its page and the words round it. A heading has no text, so it borrows a `lead`. */
 function blocksOf(page) {
   const blocks = page.blocks.map((block) => ({ ...block, page }));
   blocks.forEach((block, place) => {
+    const introduction = block.kind === "code" ? blocks[place - 1]?.text : "";
+    block.context = [page.title, block.section, introduction].join(" ");
     const next = block.text ? null : blocks.slice(place + 1).find(({ kind }) => kind !== "code");
     if (next?.kind === "text") block.lead = next;
   });
@@ -74,25 +81,21 @@ export class Finder {
         bm25: { k: 1.2, b: 0.4, d: 0.5 }, // a low b: a short block is little better than a long one
       },
     });
-    this.index.addAll(
-      this.blocks.map(({ title, text, defines, section, page }, id) => {
-        return { id, title, text, defines: defines.join(" "), context: `${page.title} ${section}` };
-      }),
-    );
+    this.index.addAll(this.blocks.map((block, id) => ({ ...block, id, defines: block.defines.join(" ") })));
   }
 
   /** How to look for one word: as it is, as the start of a word, or failing those as a typo. */
   lookups(word, isLast) {
     const whole = { queries: [stem(word)] };
     const start = { queries: [spelling(word)], prefix: isLast || word.length >= SHORTEST_PREFIX };
-    const typos = LETTERS_FOR_A_TYPO.filter((letters) => word.length >= letters).map((_, fewer) => {
-      return [{ queries: [spelling(word)], fuzzy: fewer + 1 }];
-    });
+    const typos = TYPOS.filter(({ letters }) => word.length >= letters).map(({ wrong }) => [
+      { queries: [spelling(word)], fuzzy: wrong },
+    ]);
     const ways = [isLast && word.length >= SHORTEST_PREFIX ? [whole, start] : [whole], [start], ...typos];
     return ways.find((queries) => this.index.search({ queries }).length) ?? [];
   }
 
-  /** The blocks that hold most of the words. One may lean on its headings for some, but not all. */
+  /** The blocks that hold most of the words. One may lean on its context for some, but not all. */
   candidates(words) {
     const lookups = words.map((word, place) => this.lookups(word, place === words.length - 1));
     const hits = this.index.search({ queries: lookups.flat() });

@@ -44,7 +44,8 @@ export const partsOf = (word) => word.split(JOINT).filter(Boolean);
 
 /** Leave out "the" and its like, unless there is nothing else. */
 export function telling(words) {
-  const rest = words.filter((word) => !COMMON.has(word.toLowerCase()));
+  const isOnPolicy = (place) => /^on polic/i.test(`${words[place]} ${words[place + 1]}`);
+  const rest = words.filter((word, place) => !COMMON.has(word.toLowerCase()) || isOnPolicy(place));
   return rest.length ? rest : words;
 }
 

@@ -21,5 +21,8 @@ addEventListener("keydown", (event) => {
 
 // Going back or forward returns to where the reader was, which may be far from the match.
 const returning = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-addEventListener("load", () => document.fonts.ready.then(returning ? markMatch : showMatch));
+addEventListener("load", async () => {
+  await document.fonts.ready;
+  setTimeout(returning ? markMatch : showMatch); // after the browser's own scrolling, on a reload
+});
 addEventListener("popstate", markMatch);

@@ -37,9 +37,8 @@ REAL_ERRORS = {
     "RuntimeError: mat1 and mat2 must have the same dtype, but got Long and Float": "same dtype",
     "RuntimeError: mat1 and mat2 shapes cannot be multiplied (64x4 and 8x512)": "shapes cannot",
     "RuntimeError: gather(): Expected dtype int64 for index": "gather()",
-    "DeprecatedEnv: Environment version v2 for `Taxi` is deprecated. Please use `Taxi-v3` instead.": (
-        "is deprecated"
-    ),
+    "DeprecatedEnv: Environment version v2 for `Taxi` is deprecated. "
+    "Please use `Taxi-v3` instead.": "is deprecated",
     "UserWarning: Using a target size (torch.Size([64])) that is different to the input size "
     "(torch.Size([64, 1])). This will likely lead to incorrect results due to broadcasting.\n"
     "  return F.mse_loss(input, target, reduction=self.reduction)": "target size",
@@ -90,7 +89,8 @@ def test_the_index_has_each_block_once_and_nothing_else(tmp_path):
         """<p>outside</p><main><h1>Title</h1><ul><li>outer<ul><li><p>inner</p></li></ul></li></ul>
         <table><tr><td><p>left</p></td><td>right</td></tr></table><p><a href="x">a link</a></p>
         <dl><dt>term</dt><dd><p>meaning</p></dd></dl><div data-search="skip"><p>answer</p></div>
-        <p>seen <!-- comment --><span data-search="skip">unseen</span></p><pre>x = 1</pre></main>""",
+        <p>seen <!-- comment --><span data-search="skip">unseen</span></p>
+        <pre>x = 1</pre></main>""",
     )
     texts = [f"{block['title']} {block['text']}".strip() for block in blocks]
     assert texts == ["Title", "outer", "inner", "left · right", "term meaning", "seen", "x = 1"]
@@ -109,11 +109,15 @@ def test_ids_differ_and_survive_a_change_elsewhere_on_the_page(tmp_path):
 
 
 def test_no_answer_hint_or_solution_is_in_the_index():
-    def passages(markdown):
-        """Runs of plain words, which reach the page as they are."""
-        return re.findall(r"(?:\b[a-z]+ ){8}", " ".join(markdown.split()))
+    def plain(text):
+        return " ".join(re.findall(r"\w+", text)) + " "
 
-    index = (SITE / "search.json").read_text("utf-8")
+    def passages(markdown):
+        """Ten words at a time, of those that reach the page as they are."""
+        pieces = re.split(r"\$[^$]*\$|\]\([^)]*\)", markdown)
+        return [words for piece in pieces for words in re.findall(r"(?:\w+ ){10}", plain(piece))]
+
+    index = plain((SITE / "search.json").read_text("utf-8"))
     tried = []
     for post in lesson.read_all():
         shown, secret = [post.introduction], []
@@ -126,7 +130,7 @@ def test_no_answer_hint_or_solution_is_in_the_index():
                 secret += [part.hint, part.solution]
             else:
                 shown += [getattr(part, name, "") for name in ("text", "caption", "source")]
-        said = " ".join(" ".join(shown).split())
+        said = plain(" ".join(shown))
         tried += [words for text in secret for words in passages(text) if words not in said]
     assert len(tried) > 300
     assert not [words for words in tried if words in index]
@@ -190,6 +194,12 @@ def test_the_lesson_that_introduces_a_term_follows_the_glossary(dialog):
 def test_one_page_does_not_fill_the_list(dialog):
     pages = results(dialog, "SARSA").evaluate_all("links => links.map(link => link.pathname)")
     assert pages.count("/course/posts/q-learning.html") == 4
+
+
+def test_a_heading_does_not_repeat_the_paragraph_under_it(dialog):
+    expect(
+        results(dialog, "discount").filter(has_text="sum of the rewards from now on")
+    ).to_have_count(1)
 
 
 def test_maths_is_shown_once(dialog):

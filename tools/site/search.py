@@ -115,6 +115,10 @@ def is_skipped(element: Tag) -> bool:
     )
 
 
+def is_block(node: PageElement) -> bool:
+    return isinstance(node, Tag) and node.name in BLOCKS
+
+
 def written(node: PageElement, *, whole: bool) -> str:
     """What a reader sees. Unless `whole`, that leaves out the blocks inside."""
     if not isinstance(node, Tag):
@@ -123,7 +127,7 @@ def written(node: PageElement, *, whole: bool) -> str:
         return ""
     if node.name == "math":
         return formula_of(node)
-    inside = [child for child in node.children if whole or child.name not in BLOCKS]
+    inside = [child for child in node.children if whole or not is_block(child)]
     text = "".join(written(child, whole=whole) for child in inside)
     if node.name in ("td", "th") and text.strip() and node.find_next_sibling():
         return f"{text} · "
@@ -161,7 +165,7 @@ def describe(element: Tag) -> tuple[Kind, str, str, list[str]]:
         explained = text_of(meaning) if meaning else ""
         messages = [text_of(code) for code in element.find_all("code")]
         if not messages:
-            return "term", text, explained, [term for term in BETWEEN_TERMS.split(text) if term]
+            return "term", text, explained, [text, *filter(None, BETWEEN_TERMS.split(text))]
         if field := FIELD.fullmatch(text):
             return "field", text, explained, [field[1]]
         return "error", text, explained, messages
@@ -176,7 +180,7 @@ def describe(element: Tag) -> tuple[Kind, str, str, list[str]]:
 
 
 def identify(element: Tag, words: str, taken: set[str]) -> str:
-    """An id that is made from the words lasts, in a shared link, while the page round it changes."""
+    """An id made from the words keeps a shared link working when the page round it changes."""
     while not element.get("id"):
         name = "at-" + hashlib.blake2s(words.encode(), digest_size=ID_BYTES).hexdigest()
         if name not in taken:
