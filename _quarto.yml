@@ -41,7 +41,7 @@ course:
       lessons:
         - debugging
     - title: Your turn
-      about: A whole project, from a blank cell to a saved policy, to copy for a problem of your own.
+      about: A whole project, to copy for a problem of your own.
       lessons:
         - your-own-problem
   manual: [setup, notation, training, reference, benchmark, teaching, publishing, next]

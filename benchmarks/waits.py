@@ -7,8 +7,9 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import chdir
+from functools import partial
 from statistics import median
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import lib
 from benchmarks.apart import apart
@@ -37,11 +38,11 @@ def landings(episodes: int) -> Work:
     return lambda: lib.evaluate(policy, "LunarLander-v3", episodes)
 
 
-def replay(seconds: int) -> Work:
+def replay(seconds: int, view: Literal["chase", "four"] = "chase") -> Work:
     from lib import viz
 
     flight = lib.rollout(lambda _: [0, 0, 0.1, 0], "Course/FlightTurn-v0", max_steps=5 * seconds)
-    return lambda: viz.flight_replay(flight)
+    return lambda: viz.flight_replay(flight, view)
 
 
 def training(steps: int) -> Work:
@@ -69,6 +70,7 @@ WAITS = [
     Wait("`evaluate`, the aircraft", flights, 1_000, "flights"),
     Wait("`evaluate`, the lander", landings, 100, "episodes"),
     Wait("`flight_replay`", replay, 10, "seconds"),
+    Wait("`flight_replay`, four views", partial(replay, view="four"), 10, "seconds"),
     Wait("`Run.train`, `dqn` on Acrobot", training, 20_000, "steps"),
     Wait("`run_study` and `compare`", study, 8, "short runs"),
 ]

@@ -42,7 +42,9 @@ class TestPolicyGradients:
         assert gradients.says("PPO soon reaches {} and stays there") == settled.mean()
 
     def test_without_the_clip(self):
-        gradients.says("start just as fast, and then a run can collapse at any time")
+        gradients.says("and then a run can collapse at any time")
+        steps = by_seed("policy-gradients", "step", variant="PPO")[0]
+        assert gradients.says("just as fast for the first {} steps") == steps[1]
         assert pole("PPO, no clip")[:, :2].mean() >= pole("PPO")[:, :2].mean()
         assert pole("PPO, no clip")[:, 6:].min() < 150
 

@@ -110,7 +110,7 @@ def test_links_into_the_page_lead_somewhere():
     wanted = set(re.findall(r"\]\(#(\S+?)\)", OPENING + PAGE))
     for text in readers_pages():
         wanted.update(re.findall(r"reference\.qmd#([\w.-]+)", text))
-    released = {"training-saving-and-studies", "playing-and-remembering", "figures-and-replays"}
+    released = {"playing-training-and-saving", "playing-and-remembering", "figures-and-replays"}
     released |= {"environments", "learners", "probes"}
     assert (wanted | released) - IDS == set()
 

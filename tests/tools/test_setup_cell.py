@@ -1,4 +1,4 @@
-"""A notebook's first cell, in a Python that lacks the course. Its pip only says what it was asked."""
+"""A notebook's first cell, in a Python that lacks the course. Its pip only reports."""
 
 import subprocess
 import sys

@@ -77,12 +77,13 @@ def course_map() -> str:
     items = []
     for stop in every:
         entry = stop.entry
+        short_title = entry.title.split(", from ")[0]
         cell = f"--along: {stop.along + 1}; --across: {stop.across - low + 1}"
         after = f", after lesson {stop.parent.entry.number}" if stop.parent else ""
         items.append(
             f'<li class="{stop.kind}" style="{cell}">'
             f'<a href="{page_of(entry)}" data-lesson="{entry.name}"><b>{entry.number}</b> '
-            f'<span>{escape(entry.title)}</span><i class="unseen">{after}</i></a></li>'
+            f'<span>{escape(short_title)}</span><i class="unseen">{after}</i></a></li>'
         )
     drawn = lines(every, wide=True) + lines(every, wide=False)
     return f'<div class="course-map" data-search="skip">{drawn}<ol>{"".join(items)}</ol></div>'

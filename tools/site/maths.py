@@ -13,6 +13,7 @@ from tools.site.vendor import KATEX
 
 ALIGNED = re.compile(r"\\begin\{aligned\}(.*)\\end\{aligned\}", re.DOTALL)
 TEX = re.compile(r"\\begin\{(\w+)\}.*?\\end\{\1\}|\\qquad|.", re.DOTALL)  # an environment is whole
+SHORT = 24  # characters of TeX
 
 
 def equations(tex: str) -> list[str]:
@@ -33,7 +34,7 @@ def layout(tex: str, display: bool) -> tuple[str, list[str]]:
     every piece is set as if in text, and the style sheet lays the pieces out.
     """
     if not display:
-        return "inline", [tex]
+        return "inline", [tex if len(tex) > SHORT else f"{{{tex}}}"]  # braces keep it on one line
     if aligned := ALIGNED.fullmatch(tex.strip()):
         rows = [row.split("&", 1) for row in aligned[1].split(r"\\")]
         sides = [side for left, right in rows for side in (left, "{}" + right)]

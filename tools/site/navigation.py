@@ -37,5 +37,6 @@ def cards() -> str:
     for section in course.sections():
         links = [card(lesson.read(e.name), f"Lesson {e.number}") for e in section.lessons]
         shelf = raw(f'<div class="cards" data-search="skip">{"".join(links)}</div>')
-        blocks += [f"## {section.title} {{.shelf}}", section.about, shelf]
+        width = " {.half}" if len(links) == 1 else ""
+        blocks += [f"## {section.title}{width}", section.about, shelf]
     return "\n\n".join(blocks)

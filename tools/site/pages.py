@@ -1,6 +1,7 @@
 """`make pages`, before Quarto renders: write all that the pages include, link to or load."""
 
 import shutil
+from pathlib import Path
 
 import yaml
 
@@ -52,6 +53,8 @@ def join_styles() -> None:
 
 
 def main() -> None:
+    # Quarto reuses a page until its post or the filter has a new date. A page depends on more.
+    Path(__file__).with_name("filter.py").touch()
     join_styles()
     vendor.install()
     shutil.rmtree(media.FOLDER, ignore_errors=True)
