@@ -24,3 +24,4 @@ sphinx:
     html_theme_options: {}
     html_permalinks: false
     html_use_index: false
+    html_additional_pages: { genindex: moved.html, search: moved.html }

@@ -1,7 +1,9 @@
 -- Pandoc's filter for the PDF.
 
+local LINE = 100 -- characters
+
 local chapter = ""
-local site = ""
+local site = tostring(PANDOC_WRITER_OPTIONS.variables.site)
 
 local function typst(code)
   return pandoc.RawBlock("typst", code)
@@ -44,17 +46,36 @@ local function free_columns(tabular)
   return tabular
 end
 
--- A label in bold, or a sentence that ends in a colon, stays on the page of what it introduces.
-local function keep_with_next(paragraph)
-  local words = paragraph.content
-  local is_label = #words == 1 and words[1].t == "Strong"
-  if is_label or pandoc.utils.stringify(words):sub(-1) == ":" then
-    return { typst("#lead-in["), paragraph, typst("]") }
+-- Whether a paragraph only introduces the block after it, and so belongs on the same page.
+local function leads_in(paragraph, before, after)
+  local words = pandoc.utils.stringify(paragraph)
+  local is_label = #paragraph.content == 1 and paragraph.content[1].t == "Strong"
+  local is_short = #words < LINE and after.t ~= "Header"
+  return is_label or words:sub(-1) == ":" or is_short and (before.t == "Header" or after.t == "Table")
+end
+
+local function call(name, block)
+  return { typst("#" .. name .. "["), block, typst("]") }
+end
+
+local function keep_together(document)
+  local blocks = pandoc.Blocks({})
+  for k, block in ipairs(document.blocks) do
+    local before = document.blocks[k - 1] or {}
+    local after = document.blocks[k + 1] or {}
+    if block.t == "Para" and leads_in(block, before, after) then
+      blocks:extend(call("lead-in", block))
+    elseif block.t == "BulletList" and before.t == "Header" and before.identifier:match(":sources$") then
+      blocks:extend(call("sources", block))
+    else
+      blocks:insert(block)
+    end
   end
+  document.blocks = blocks
+  return document
 end
 
 return {
-  { Meta = function(meta) site = pandoc.utils.stringify(meta.site) end },
   { Header = name_heading, RawBlock = read_html },
-  { Link = point, Table = free_columns, Para = keep_with_next },
+  { Link = point, Table = free_columns, Pandoc = keep_together },
 }

@@ -9,14 +9,15 @@
 #let faint = rgb("#56616d")
 #let blue = rgb("#00629b")
 #let warm = rgb("#9a5400")
-#let serif = "Libertinus Serif"
-#let sans = "Libertinus Serif"
-#let mono = "DejaVu Sans Mono"
+#let serif = "Source Serif 4"
+#let sans = "Source Sans 3"
+#let mono = ("Inconsolata", "DejaVu Sans Mono")
 
 #let title = "Bandits to Flight"
 #let code-size = 8.4pt // 100 characters fit in a line
-#let longest-whole-block = 16 // lines. Longer code may run over to the next page.
-#let tallest-picture = 10.5cm
+#let longest-whole-block = 12 // lines. Longer code may run over to the next page.
+#let longest-lead-in = 6 // lines. Code this short stays with what it shows.
+#let tallest-picture = 11.5cm
 #let pixel = 0.53pt // of a figure, so that one of full width fills the column
 
 #let small(body) = text(font: sans, size: 9pt, fill: faint, body)
@@ -37,9 +38,13 @@
 #let chapter-title(it) = {
   let (number, section, thumbnail) = opening.get()
   pagebreak(weak: true)
-  if thumbnail != none { block(below: 2em, radius: 6pt, clip: true, image(thumbnail, width: 8.4cm)) }
-  block(below: 1em, eyebrow(if number == none { section } else [Lesson #number · #section]))
-  block(above: 0pt, below: 1.3em, text(size: 26pt, tracking: -0.015em, par(leading: 0.4em, it.body)))
+  let words = {
+    if number != none { block(below: 0.9em, text(size: 44pt, fill: amber, str(number))) }
+    block(below: 0.9em, eyebrow(section))
+    text(size: 25pt, tracking: -0.015em, par(leading: 0.4em, it.body))
+  }
+  let picture = if thumbnail != none { block(radius: 6pt, clip: true, image(thumbnail, width: 7cm)) }
+  block(below: 1.3em, grid(columns: (1fr, auto), gutter: 0.7cm, align: bottom, words, picture))
 }
 
 #let running-head = context {
@@ -75,6 +80,8 @@
   { block(below: 0.8em, eyebrow(name)); set text(size: 0.95em); body },
 )
 
+#let sources(body) = block(breakable: false, text(size: 0.9em, body))
+
 // A line that is too long wraps inside its own indent.
 #let listing(it, ..look) = block(width: 100%, inset: 8pt, breakable: it.lines.len() > longest-whole-block, ..look, {
   for line in it.lines {
@@ -97,7 +104,7 @@
   image(path, alt: alt, width: width)
 })
 #let picture(path, alt, pixels, name, caption) = captioned(mark(name) + fitted(path, alt, pixels * pixel), caption)
-#let playground(path, alt, caption) = captioned(box(stroke: 0.6pt + rule, fitted(path, alt, 12cm)), align(center, caption))
+#let playground(path, alt, caption) = captioned(box(stroke: 0.6pt + rule, fitted(path, alt, 12cm)), caption)
 
 // Questions and exercises, and their entries at the back. Each gives the other's page.
 #let choice(letter, body) = block(spacing: 0.75em, breakable: false, {
@@ -113,18 +120,20 @@
 })
 #let back(key, kind, name) = block(sticky: true, above: 1.4em, below: 0.7em, {
   mark(key + ":" + kind)
-  [#text(font: sans, weight: 600, name) #h(1fr) #small[From #page-of(key)]]
+  let from = small[From #page-of(key)]
+  grid(columns: (1fr, auto), align: bottom, text(font: sans, weight: 600, name), from)
 })
 
 #set document(title: title)
 #set page(paper: "a4", margin: (x: 2.6cm, top: 2.7cm, bottom: 2.5cm))
-#set text(font: serif, size: 10.5pt, fill: ink, lang: "en", region: "GB")
-#set par(leading: 0.68em, spacing: 1.05em)
-#set list(indent: 0.4em, spacing: 0.8em)
-#set enum(indent: 0.4em, spacing: 0.8em)
+#set text(font: serif, size: 10pt, fill: ink, lang: "en", region: "GB")
+#set par(leading: 0.68em, spacing: 1.2em)
+#set list(indent: 0.4em, spacing: 0.85em)
+#set enum(indent: 0.4em, spacing: 0.85em)
 #show link: set text(fill: blue)
 #show heading: set text(weight: 600)
 #show heading: set block(above: 1.7em, below: 0.8em)
+#show heading.where(level: 1): set heading(numbering: "1.") // for the bookmarks
 #show heading.where(level: 1): chapter-title
 #show heading.where(level: 2): set text(size: 15pt)
 #show heading.where(level: 3): set text(size: 11.5pt)
@@ -138,7 +147,7 @@
 #show raw.where(block: true): it => if it.lang == "output" {
   listing(it, above: 0.5em, inset: (x: 8pt, y: 4pt), stroke: (left: 1.5pt + rule))
 } else {
-  listing(it, fill: tint, radius: 3pt)
+  listing(it, fill: tint, radius: 3pt, sticky: it.lines.len() <= longest-lead-in)
 }
 
 #set table(stroke: (_, y) => (bottom: 0.5pt + if y == 0 { faint } else { rule }), inset: (x: 6pt, y: 5pt))

@@ -1,5 +1,6 @@
 """The pages of the manual that the book and its PDF hold, as Pandoc's Markdown."""
 
+import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ NAMES = ("setup", "notation", "next")
 INCLUDE = re.compile(r"\{\{< include (?P<path>\S+) >\}\}")
 SHORTCODE = re.compile(r"\{\{<.*?>\}\}")
 # [text](teaching.qmd#capstone), from a page of the manual or from a post.
-LINK = re.compile(r"\]\((?:\.\./docs/)?(?P<name>[\w-]+)\.qmd(?P<anchor>#[\w-]+)?\)")
+LINK = re.compile(r"\]\((?P<path>[\w./-]+)\.qmd(?P<anchor>#[\w-]+)?\)")
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,14 @@ def read_all() -> list[Appendix]:
 def relink(text: str, address: Callable[[str, str], str]) -> str:
     """Point each link to an appendix at `address(name, anchor)`, as `course.relink` does.
 
-    A link to any other page of the manual gets its address from the site's root, with a slash.
+    A link to any other page of the site gets its address from the site's root, with a slash.
     """
 
     def point(link: re.Match[str]) -> str:
-        name, anchor = link["name"], link["anchor"] or ""
-        target = address(name, anchor) if name in NAMES else f"/docs/{name}.html{anchor}"
+        path = posixpath.normpath(f"/docs/{link['path']}")
+        name = path.removeprefix("/docs/")
+        anchor = link["anchor"] or ""
+        target = address(name, anchor) if name in NAMES else f"{path}.html{anchor}"
         return f"]({target})"
 
     return LINK.sub(point, text)

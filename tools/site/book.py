@@ -12,6 +12,7 @@ import yaml
 
 from tools import ROOT, course, lesson
 from tools.lesson import Lesson
+from tools.release.address import ADDRESS
 from tools.site import appendices, book_chapter, book_finish, pdf, search
 from tools.site.appendices import Appendix
 
@@ -51,14 +52,17 @@ def write(path: Path, text: str) -> None:
     path.write_text(text, encoding="utf-8")
 
 
-def build(folder: Path, lessons: list[Lesson], manual: list[Appendix]) -> Path:
-    """Run Jupyter Book in an empty folder, and return where its pages are. A warning stops it."""
+def write_sources(folder: Path, lessons: list[Lesson], manual: list[Appendix]) -> None:
     shutil.copytree(SETTINGS, folder, dirs_exist_ok=True)
     write(folder / "_toc.yml", yaml.safe_dump(contents()))
     for post in lessons:
         write(folder / "posts" / f"{post.entry.name}.md", book_chapter.chapter(post))
     for appendix in manual:
         write(folder / "docs" / f"{appendix.name}.md", book_chapter.appendix(appendix))
+
+
+def build(folder: Path) -> Path:
+    """Run Jupyter Book, and return where its pages are. A warning, such as a dead link, fails."""
     program = Path(sys.executable).with_name("jupyter-book")
     command = [str(program), "build", "--quiet", "--warningiserror", "--keep-going", str(folder)]
     environment = os.environ | {"PYTHONPATH": str(ROOT)}  # for tools.site.book_sphinx
@@ -74,14 +78,12 @@ def copy_assets() -> None:
             shutil.copyfile(path, copy)
 
 
-def write_pages(lessons: list[Lesson], manual: list[Appendix]) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        built = book_finish.finished(build(Path(folder), lessons, manual))
-    pages = {OUT / path: page for path, page in built.items()}
+def write_pages(built: Path) -> None:
+    """Nothing else that Sphinx wrote is kept."""
+    pages = {OUT / path: page for path, page in book_finish.finished(built).items()}
     search.write_index(pages, OUT)
     for path, page in pages.items():
         write(path, str(page))
-    copy_assets()
 
 
 def main() -> None:
@@ -89,10 +91,12 @@ def main() -> None:
     manual = appendices.read_all()
     shutil.rmtree(OUT, ignore_errors=True)
     OUT.mkdir()
-    with ThreadPoolExecutor() as beside:
-        printing = beside.submit(pdf.write, PDF, lessons, manual)
-        write_pages(lessons, manual)
-        printing.result()
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as meanwhile:
+        write_sources(Path(folder), lessons, manual)
+        building = meanwhile.submit(build, Path(folder))
+        pdf.write(PDF, lessons, manual, ADDRESS.site)
+        write_pages(building.result())
+    copy_assets()
     print(f"The book is _book/index.html, and its PDF is _book/{PDF.name}.")
 
 

@@ -22,9 +22,15 @@ def tidy(page: BeautifulSoup) -> None:
         wrapper.unwrap()
 
 
+def rank_captions(page: BeautifulSoup) -> None:
+    """In the contents, Sphinx calls each part's name a heading, and gives it no level."""
+    for caption in page.select('.caption[role="heading"]'):
+        caption["aria-level"] = "2"
+
+
 def split_code(page: BeautifulSoup) -> None:
     """An element for each line of code, as Pandoc writes it."""
-    for block in page.select("div:has(> div.highlight)"):
+    for block in page.select("div.notranslate"):
         lines = block.select("pre")[0].decode_contents().rstrip("\n").split("\n")
         code = "\n".join(f"<span>{line}</span>" for line in lines)
         html = f'<div class="sourceCode"><pre class="sourceCode"><code>{code}</code></pre></div>'
@@ -47,6 +53,7 @@ def finished(folder: Path) -> dict[Path, BeautifulSoup]:
     (icons,) = parsed(TEMPLATE.read_text("utf-8")).select("svg[hidden]")
     for path, page in pages.items():
         tidy(page)
+        rank_captions(page)
         resolve(page, len(path.parent.parts))
         split_code(page)
         finish.hang_lines(page)

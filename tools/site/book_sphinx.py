@@ -8,9 +8,11 @@ from sphinx.writers.html5 import HTML5Translator
 
 
 def leave_tex(writer: HTML5Translator, node: nodes.Element) -> None:
-    """For `maths.typeset`."""
-    tag = "div" if isinstance(node, nodes.math_block) else "span"
-    writer.body.append(f'<{tag} class="math">{escape(node.astext())}</{tag}>')
+    """As Pandoc leaves it, for `maths.typeset`: always inside a block of text."""
+    kind = "display" if isinstance(node, nodes.math_block) else "inline"
+    html = f'<span class="math {kind}">{escape(node.astext())}</span>'
+    in_text = isinstance(node.parent, nodes.TextElement)
+    writer.body.append(html if in_text else f"<p>{html}</p>")
     raise nodes.SkipNode
 
 

@@ -8,17 +8,24 @@ from pathlib import Path
 from tools import ROOT, course
 from tools.bootstrap import run
 from tools.lesson import Lesson
-from tools.release.address import ADDRESS
-from tools.site import appendices, pdf_chapter
+from tools.site import appendices, pdf_chapter, pdf_fonts
 from tools.site.appendices import Appendix
-from tools.site.pdf_chapter import call
+from tools.site.pdf_chapter import call, typst
 
 ASSETS = ROOT / "assets"
+UNNUMBERED = typst("#show heading.where(level: 1): set heading(numbering: none)")
 
 
 def label(name: str, anchor: str) -> str:
     """A link to a chapter, or to a heading in it, by the name that assets/book/pdf.lua gives."""
     return f"#{name}{anchor.replace('#', ':')}"
+
+
+def linked(text: str, chapter: str) -> str:
+    """Point the links in a chapter's text, to its own headings and to others', at their labels."""
+    text = text.replace("](#", f"](#{chapter}:")
+    text = course.relink(text, lambda entry, anchor: label(entry.name, anchor))
+    return appendices.relink(text, label)
 
 
 def appendix(part: Appendix) -> str:
@@ -30,44 +37,45 @@ def appendix(part: Appendix) -> str:
 def back(title: str, name: str, lessons: list[Lesson], items: Callable[[Lesson], list[str]]) -> str:
     blocks = [call("part", "At the back"), f"# {title} {{#{name}}}"]
     for post in lessons:
-        if found := items(post):
-            blocks += [f"## {post.entry.number}. {post.entry.title}", *found]
+        entry = post.entry
+        if found := [linked(item, entry.name) for item in items(post)]:
+            blocks += [f"## {entry.number}. {entry.title}", *found]
     return "\n\n".join(blocks)
 
 
 def document(lessons: list[Lesson], manual: list[Appendix]) -> str:
     chapters = [
-        *map(pdf_chapter.chapter, lessons),
-        *map(appendix, manual),
+        *(linked(pdf_chapter.chapter(post), post.entry.name) for post in lessons),
+        UNNUMBERED,
+        *(linked(appendix(part), part.name) for part in manual),
         back("Hints", "hints", lessons, pdf_chapter.hints),
         back("Answers and solutions", "answers", lessons, pdf_chapter.answers),
     ]
-    text = course.relink("\n\n".join(chapters), lambda entry, anchor: label(entry.name, anchor))
-    return appendices.relink(text, label)
+    return "\n\n".join(chapters)
 
 
-def typeset(text: str, path: Path, site: str) -> None:
-    """Typst reads only what is in the document's folder, so the pictures are copied there."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for pictures in ("media", "thumbnails"):
-            unused = shutil.ignore_patterns("*.mp4", "*-dark.png")
-            shutil.copytree(ASSETS / pictures, folder / "assets" / pictures, ignore=unused)
-        shutil.copy(ASSETS / "banner.png", folder / "assets")
-        markdown = folder / "book.md"
-        markdown.write_text(text, encoding="utf-8")
+def copy_pictures(folder: Path) -> None:
+    """Typst reads only what is in the document's folder."""
+    unused = shutil.ignore_patterns("*.mp4", "*-dark.png")
+    for name in ("media", "thumbnails"):
+        shutil.copytree(ASSETS / name, folder / "assets" / name, ignore=unused)
+    shutil.copy(ASSETS / "banner.png", folder / "assets")
+
+
+def write(path: Path, lessons: list[Lesson], manual: list[Appendix], site: str) -> None:
+    """`site` is the course's address, or "" if it has none."""
+    with tempfile.TemporaryDirectory() as folder:
+        markdown = Path(folder, "book.md")
+        markdown.write_text(document(lessons, manual), encoding="utf-8")
+        copy_pictures(Path(folder))
         source = str(markdown.with_suffix(".typ"))
         options = [
             "--from=markdown-auto_identifiers-citations",
             "--wrap=none",
             "--fail-if-warnings",
-            f"--metadata=site:{site}",
+            f"--variable=site:{site}",
             f"--template={ASSETS / 'book' / 'pdf.typ'}",
             f"--lua-filter={ASSETS / 'book' / 'pdf.lua'}",
         ]
         run("quarto", ["pandoc", str(markdown), *options, "-o", source])
-        run("quarto", ["typst", "compile", "--ignore-system-fonts", source, str(path)])
-
-
-def write(path: Path, lessons: list[Lesson], manual: list[Appendix]) -> None:
-    typeset(document(lessons, manual), path, ADDRESS.site)
+        run("quarto", ["typst", "compile", *pdf_fonts.options(), source, str(path)])

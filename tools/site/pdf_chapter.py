@@ -29,6 +29,7 @@ def call(function: str, *values: str | int, content: tuple[str, ...] = ()) -> st
 
 
 def stored(png: bytes) -> str:
+    """The picture's path for Typst."""
     return "/" + media.save(png, ".png")
 
 
@@ -50,7 +51,8 @@ def figure(part: Figure, entry: Entry) -> str:
 
 
 def playground(part: Playground, entry: Entry) -> str:
-    caption = f"This is a picture of [a playground]({page_of(entry, '#playground')})."
+    link = f"[this lesson's page]({page_of(entry, '#playground')})"
+    caption = f"This is a picture of a playground. To use it, open {link}."
     return call("playground", stored(part.png), part.alt, content=(caption,))
 
 

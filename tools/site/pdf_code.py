@@ -17,12 +17,14 @@ def used(source: str) -> set[str]:
 
 
 def printed_code(post: Lesson) -> list[Code]:
-    """Code that only draws is left out, unless later code that is printed needs what it defines."""
-    stubs = [part.stub.source for part in post.each(Exercise) if part.stub]
-    needed = {name for source in stubs + post.solution_code for name in used(source)}
-    printed: list[Code] = []
-    for code in reversed(post.each(Code)):
-        if not code.drawing or needed & defined(code.source):
-            printed.insert(0, code)
-            needed = (needed | used(code.source)) - defined(code.source)
-    return printed
+    """Code that only draws is left out, unless printed code uses a function that only it has."""
+    cells = post.each(Code)
+    printed = [code for code in cells if not code.drawing]
+    exercises = [part.stub.source for part in post.each(Exercise) if part.stub] + post.solution_code
+    while True:
+        text = "\n".join([*(code.source for code in printed), *exercises])
+        missing = used(text) - defined(text)
+        wanted = [code for code in cells if missing & defined(code.source)]
+        if not wanted:
+            return printed
+        printed += wanted
