@@ -18,14 +18,21 @@ function playButton(video) {
   return show();
 }
 
+/** A browser cannot seek in a file from a server that sends only whole ones. These are small. */
+async function loadWhole(video) {
+  const response = await fetch(video.src);
+  video.preload = "auto";
+  video.src = URL.createObjectURL(await response.blob());
+  await new Promise((resolve) => (video.onloadedmetadata = resolve));
+}
+
 function slider(video) {
   const input = html("input", { type: "range", max: STEPS, value: 0, "aria-label": "Time in the video" });
-  const seek = () => (video.currentTime = (video.duration * input.value) / STEPS);
-  input.addEventListener("input", () => {
+  let loading = null;
+  input.addEventListener("input", async () => {
     video.pause();
-    if (video.readyState) return seek();
-    video.onloadedmetadata = seek;
-    video.preload = "auto";
+    await (loading ??= loadWhole(video));
+    video.currentTime = (video.duration * input.value) / STEPS;
   });
   video.addEventListener("timeupdate", () => {
     if (!video.paused || video.ended) input.value = (STEPS * video.currentTime) / video.duration;

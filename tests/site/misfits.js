@@ -15,6 +15,9 @@
     const room = piece.closest("p, li, td, th, dd, dt, summary").getBoundingClientRect();
     const hidden = piece.closest(".stacked thead") && screen < 640;
     if (!hidden && (box.left < room.left - 1 || box.right > room.right + 1)) report("Maths", piece);
+    const ink = new Range();
+    ink.selectNodeContents(piece);
+    if (ink.getBoundingClientRect().left < box.left - 8) report("Maths overlaps", piece);
   }
   for (const element of shown("main :is(img, video, table, .card, .course-map span)")) {
     const box = element.getBoundingClientRect();

@@ -57,8 +57,7 @@ def test_the_first_tab_skips_to_the_text(page, site, name):
     page.keyboard.press("Tab")
     expect(page.get_by_role("link", name="Skip to the text")).to_be_in_viewport()
     page.keyboard.press("Enter")
-    page.keyboard.press("Tab")
-    expect(page.locator("main :focus")).to_have_count(1)
+    expect(page.locator("main")).to_be_focused()
 
 
 def test_the_theme_switches_by_keyboard_and_is_kept(page, site):

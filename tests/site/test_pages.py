@@ -77,7 +77,8 @@ def test_a_tap_plays_a_video_whose_controls_hide_none_of_it(new_page, site, name
         assert player.get_by_role("slider").bounding_box()["y"] >= picture["y"] + picture["height"]
         player.get_by_role("slider").press("End")
         expect(video).to_have_js_property("paused", True)
-        assert video.evaluate("video => video.duration - video.currentTime") < 0.1
+        at_the_end = "video => video.duration - video.currentTime < 0.1"
+        page.wait_for_function(at_the_end, arg=video.element_handle(), timeout=5000)
 
 
 def test_a_link_to_a_playground_lands_below_the_bar(page, site):

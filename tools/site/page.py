@@ -22,8 +22,8 @@ COLUMNS = re.compile(r"\S  +\S|^ *\[.*\]$")  # a line of a printed table or arra
 def fold(kind: str, summary: str, *blocks: str, group: str = "") -> str:
     """A block that opens. Of those in one `group`, only one is open at a time."""
     name = f' name="{group}"' if group else ""
-    start = f'`<details class="{kind}"{name} {SKIP}><summary>`{{=html}}'
-    return "\n\n".join([f"{start}{summary}`</summary>`{{=html}}", *blocks, raw("</details>")])
+    start = f'<details class="{kind}"{name} {SKIP}><summary>{summary}</summary>'
+    return "\n\n".join([start, *blocks, "</details>"])
 
 
 def table_width(printed: str) -> int:
