@@ -14,7 +14,7 @@ sphinx:
       - sphinx_comments # unused, but Jupyter Book always passes it a setting
       - sphinx_external_toc
       - sphinx_multitoc_numbering
-      - tools.site.book_sphinx
+      - tools.site.book.extension
     language: en_GB
     myst_heading_anchors: 4
     myst_dmath_double_inline: true

@@ -1,4 +1,4 @@
-// Pandoc's template for the PDF. tools/site/pdf_chapter.py calls the functions.
+// Pandoc's template for the PDF. tools/site/pdf/chapters.py calls the functions.
 
 // The site's colours and typefaces.
 #let night = rgb("#0e1b2a")

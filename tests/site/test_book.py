@@ -16,7 +16,7 @@ from views import POSTS, THEMES, WIDTHS, unfold
 from tools import course, lesson
 from tools.parts import Code, Exercise, Figure, Playground, Progress, Question
 from tools.site import appendices, pdf
-from tools.site.pdf_code import printed_code
+from tools.site.pdf.printed import printed_code
 from tools.site.serve import SITE
 
 BOOK = SITE / "book"

@@ -8,9 +8,10 @@ from pathlib import Path
 from tools import ROOT, course
 from tools.bootstrap import run
 from tools.lesson import Lesson
-from tools.site import appendices, pdf_chapter, pdf_fonts
+from tools.site import appendices
 from tools.site.appendices import Appendix
-from tools.site.pdf_chapter import call, typst
+from tools.site.pdf import chapters, fonts
+from tools.site.pdf.chapters import call, typst
 
 ASSETS = ROOT / "assets"
 UNNUMBERED = typst("#show heading.where(level: 1): set heading(numbering: none)")
@@ -45,11 +46,11 @@ def back(title: str, name: str, lessons: list[Lesson], items: Callable[[Lesson],
 
 def document(lessons: list[Lesson], manual: list[Appendix]) -> str:
     chapters = [
-        *(linked(pdf_chapter.chapter(post), post.entry.name) for post in lessons),
+        *(linked(chapters.chapter(post), post.entry.name) for post in lessons),
         UNNUMBERED,
         *(linked(appendix(part), part.name) for part in manual),
-        back("Hints", "hints", lessons, pdf_chapter.hints),
-        back("Answers and solutions", "answers", lessons, pdf_chapter.answers),
+        back("Hints", "hints", lessons, chapters.hints),
+        back("Answers and solutions", "answers", lessons, chapters.answers),
     ]
     return "\n\n".join(chapters)
 
@@ -78,4 +79,4 @@ def write(path: Path, lessons: list[Lesson], manual: list[Appendix], site: str) 
             f"--lua-filter={ASSETS / 'book' / 'pdf.lua'}",
         ]
         run("quarto", ["pandoc", str(markdown), *options, "-o", source])
-        run("quarto", ["typst", "compile", *pdf_fonts.options(), source, str(path)])
+        run("quarto", ["typst", "compile", *fonts.options(), source, str(path)])

@@ -13,8 +13,9 @@ import yaml
 from tools import ROOT, course, lesson
 from tools.lesson import Lesson
 from tools.release.address import ADDRESS
-from tools.site import appendices, book_chapter, book_finish, pdf, search
+from tools.site import appendices, pdf, search
 from tools.site.appendices import Appendix
+from tools.site.book import chapters, finishing
 
 OUT = ROOT / "_book"
 PDF = OUT / "bandits-to-flight.pdf"
@@ -56,16 +57,16 @@ def write_sources(folder: Path, lessons: list[Lesson], manual: list[Appendix]) -
     shutil.copytree(SETTINGS, folder, dirs_exist_ok=True)
     write(folder / "_toc.yml", yaml.safe_dump(contents()))
     for post in lessons:
-        write(folder / "posts" / f"{post.entry.name}.md", book_chapter.chapter(post))
+        write(folder / "posts" / f"{post.entry.name}.md", chapters.chapter(post))
     for appendix in manual:
-        write(folder / "docs" / f"{appendix.name}.md", book_chapter.appendix(appendix))
+        write(folder / "docs" / f"{appendix.name}.md", chapters.appendix(appendix))
 
 
 def build(folder: Path) -> Path:
     """Run Jupyter Book, and return where its pages are. A warning, such as a dead link, fails."""
     program = Path(sys.executable).with_name("jupyter-book")
     command = [str(program), "build", "--quiet", "--warningiserror", "--keep-going", str(folder)]
-    environment = os.environ | {"PYTHONPATH": str(ROOT)}  # for tools.site.book_sphinx
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}  # for tools.site.book.extension
     subprocess.run(command, check=True, env=environment, stdout=subprocess.DEVNULL)
     return folder / "_build" / "html"
 
@@ -80,7 +81,7 @@ def copy_assets() -> None:
 
 def write_pages(built: Path) -> None:
     """Nothing else that Sphinx wrote is kept."""
-    pages = {OUT / path: page for path, page in book_finish.finished(built).items()}
+    pages = {OUT / path: page for path, page in finishing.finished(built).items()}
     search.write_index(pages, OUT)
     for path, page in pages.items():
         write(path, str(page))

@@ -11,7 +11,7 @@ from tools.lesson import Lesson
 from tools.parts import Code, Exercise, Figure, Note, Part, Playground, Progress, Prose, Question
 from tools.site import media, page
 from tools.site.markup import page_of
-from tools.site.pdf_code import printed_code
+from tools.site.pdf.printed import printed_code
 
 
 def typst(code: str) -> str:
