@@ -45,14 +45,14 @@ def back(title: str, name: str, lessons: list[Lesson], items: Callable[[Lesson],
 
 
 def document(lessons: list[Lesson], manual: list[Appendix]) -> str:
-    chapters = [
+    blocks = [
         *(linked(chapters.chapter(post), post.entry.name) for post in lessons),
         UNNUMBERED,
         *(linked(appendix(part), part.name) for part in manual),
         back("Hints", "hints", lessons, chapters.hints),
         back("Answers and solutions", "answers", lessons, chapters.answers),
     ]
-    return "\n\n".join(chapters)
+    return "\n\n".join(blocks)
 
 
 def copy_pictures(folder: Path) -> None:
