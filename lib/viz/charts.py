@@ -20,6 +20,7 @@ SKY = "#56B4E9"
 GREY = "#666666"
 
 MOST_POINTS = 10_000  # in a mean curve: over ten to a pixel
+ROW_GAP = 0.1  # of a figure's height: keeps one row's x labels off the next row's titles
 
 plt.rcParams.update(
     {
@@ -67,8 +68,9 @@ def learning_curve(
     `validation` is a pair of arrays, steps and the greedy policy's scores.
     """
     fig, ax = figure()
-    ax.plot(steps, scores, ".", color=SKY, markersize=4, label="training episode")
-    ax.plot(steps, moving_average(scores, window), color=BLUE, label=f"mean of the last {window}")
+    ax.plot(steps, scores, ".", color=SKY, alpha=0.35, markeredgewidth=0, label="training episode")
+    mean = moving_average(scores, window)
+    ax.plot(steps, mean, color=BLUE, linewidth=2, label=f"mean of the last {window}")
     if validation is not None:
         ax.plot(*validation, "s-", color=RED, markersize=4, label="greedy policy (validation)")
     ax.set(xlabel="step", ylabel="score")

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from itertools import cycle
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from lib.viz.charts import figure
+from lib.viz.charts import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, figure
 
 DT = 0.2  # seconds in a step of either flight task
+TERM_COLOURS = (BLUE, ORANGE, GREEN, PINK, SKY, GREY, RED)  # red last, as it is close to orange
+MOST_IN_A_ROW = 6  # of a legend's entries
 
 
 def controls(actions: np.ndarray) -> Figure:
@@ -35,15 +38,17 @@ def reward_terms(terms: list[dict[str, float]]) -> Figure:
     fig, (each, so_far) = figure(1, 2, height=3.6, sharex=True)
     time = DT * np.arange(1, len(terms) + 1)
     paid = [name for name in terms[0] if any(step[name] for step in terms)]
-    for name, style in zip(paid, cycle(("--", "-")), strict=False):
+    for name, style, colour in zip(paid, cycle(("--", "-")), cycle(TERM_COLOURS), strict=False):
         values = [step[name] for step in terms]
-        each.plot(time, values, style, label=name)
-        so_far.plot(time, np.cumsum(values), style)
+        each.plot(time, values, style, color=colour, label=name)
+        so_far.plot(time, np.cumsum(values), style, color=colour)
     totals = [sum(step.values()) for step in terms]
     so_far.plot(time, np.cumsum(totals), "k", linewidth=2.2, label="total")
     each.set(xlabel="time (s)", ylabel="reward in the step")
     so_far.set(xlabel="time (s)", ylabel="reward so far")
-    fig.legend(loc="outside upper center", ncols=4)
+    entries = len(paid) + 1
+    rows = ceil(entries / MOST_IN_A_ROW)
+    fig.legend(loc="outside upper center", ncols=ceil(entries / rows), columnspacing=1.2)
     return fig
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from lib.viz.charts import BLUE, GREY, ORANGE, SKY, figure
+from lib.viz.charts import BLUE, GREY, ORANGE, ROW_GAP, SKY, figure
 from lib.viz.motion import HEADING_PITCH_BANK, POSITION, attitude_of
 from lib.viz.replay import Animation, Video
 
@@ -78,7 +78,7 @@ class Panel:
 
 def four_views(table: np.ndarray, times: np.ndarray) -> Video:
     """A paper aeroplane, not to scale, on the track that these rows of twelve states give."""
-    fig, axes = figure(2, 2, height=5.6, width=6.6)
+    fig, axes = figure(2, 2, height=6, width=6.6, gridspec_kw={"hspace": ROW_GAP})
     panels = [
         Panel(ax, view, table[:, POSITION]) for ax, view in zip(axes.flat, VIEWS, strict=True)
     ]

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
-from lib.viz.charts import BLUE, GREEN, RED, figure
+from lib.viz.charts import BLUE, GREEN, RED, ROW_GAP, figure
 from lib.viz.replay import Animation, Video
 
 ACTIONS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}  # as (x, y)
@@ -22,6 +22,8 @@ def board(ax: Axes, margin: float = 0) -> None:
     ax.set(xticks=range(4), yticks=range(4), xlabel="column", ylabel="row", aspect="equal")
     ax.set(xlim=(-0.5 - margin, 3.5 + margin), ylim=(3.5 + margin, -0.5 - margin))
     ax.spines[:].set_visible(False)
+    ax.spines["left"].set_position(("data", -0.5))  # the labels stay by the cells, inside a margin
+    ax.spines["bottom"].set_position(("data", 3.5))
     ax.tick_params(length=0)
 
 
@@ -59,7 +61,7 @@ def grid_walk(positions: ArrayLike) -> Video:
 
 def q_table(q: np.ndarray) -> Figure:
     """A (4, 4, 4) table of action values, one panel per action."""
-    fig, axes = figure(2, 2, height=6, width=6)
+    fig, axes = figure(2, 2, height=6.4, width=6, gridspec_kw={"hspace": ROW_GAP})
     for action, (ax, name) in enumerate(zip(axes.flat, ACTIONS, strict=True)):
         shade(ax, q[:, :, action])
         ax.set_title(f"action {action}: {name}")

@@ -138,7 +138,7 @@ class TestMakingDqnWork:
         for part in FAMOUS:
             assert full.min() < final(f"no {part}").mean() < full.max()
         hurt = [v for v in variants("ablation") if v != "plain" and final(v).mean() < full.min()]
-        number = making.says("The {} removals that clearly hurt are humble ones: scaling and held")
+        number = making.says("The {} removals that cost the most are humble ones: scaling and held")
         assert number == len(hurt)
         assert set(hurt) == {"no scaling", "no held actions"}
 
