@@ -4,13 +4,15 @@ import ast
 from typing import Any
 
 from tools import lesson
-from tools.parts import Code
+from tools.parts import Code, Exercise
 
 
 def definitions(name: str, *wanted: str) -> dict[str, Any]:
     """Run a post's imports, and its first definition of each function or constant wanted."""
     names: dict[str, Any] = {}
-    for node in ast.parse("\n".join(code.source for code in lesson.read(name).each(Code))).body:
+    post = lesson.read(name)
+    stubs = [exercise.stub for exercise in post.each(Exercise) if exercise.stub]
+    for node in ast.parse("\n".join(code.source for code in post.each(Code) + stubs)).body:
         defined = getattr(node, "name", "")
         if isinstance(node, ast.Assign):
             defined = ast.unparse(node.targets[0])

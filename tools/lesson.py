@@ -76,7 +76,7 @@ EXERCISE = Form(
 )
 SOLUTION = Form(fold("Solution", "solution"), "a fold named Solution")
 PLAYGROUND = Form(
-    r"!\[(?P<alt>[^\n]+)\]\(data:image/png;base64,(?P<png>[^)]+)\).*", "an embedded PNG picture"
+    r".*?!\[(?P<alt>[^\n]+)\]\(data:image/png;base64,(?P<png>[^)]+)\).*", "an embedded PNG picture"
 )
 NOTE = re.compile(r"^> \*\*([^*\n]+?)\.?\*\* ?(.*(?:\n>.*)*)", re.MULTILINE)
 BAR = re.compile(  # such as " 29%|██▉  | 1152/4000 [00:20<00:50, 5597.59step/s, validation=245]"
@@ -155,7 +155,9 @@ def printed(cell: NotebookNode) -> Iterator[str | Progress]:
 
 def code(cell: NotebookNode) -> Code:
     source = re.sub(r"\A# @title.*\n", "", cell.source)  # what a collapsed cell shows
-    return Code(source, tuple(printed(cell)), tags(cell), cell)
+    # A notebook stores a bar after the results, which were printed once it had finished.
+    outputs = sorted(printed(cell), key=lambda output: not isinstance(output, Progress))
+    return Code(source, tuple(outputs), tags(cell), cell)
 
 
 def figure(cell: NotebookNode, caption: NotebookNode, number: int) -> Figure:

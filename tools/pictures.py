@@ -5,15 +5,31 @@ import io
 import numpy as np
 from PIL import Image
 
+EXACT_COLOURS = 64
+
 
 def opened(png: bytes) -> Image.Image:
     return Image.open(io.BytesIO(png)).convert("RGB")
 
 
 def packed(picture: Image.Image) -> bytes:
-    """A PNG in 256 colours, which a chart does not miss, at well under half the size."""
+    """A PNG in 256 colours, at well under half the size. The commonest colours stay exact.
+
+    Pillow's own choice of colours would tint a flat grey band blue.
+    """
+    from scipy.spatial import KDTree  # slow to load, and building the site seldom needs it
+
+    as_numbers = np.asarray(picture.convert("RGBA")).view(np.uint32)[:, :, 0]
+    numbers, places, counts = np.unique(as_numbers, return_inverse=True, return_counts=True)
+    colours = numbers.view(np.uint8).reshape(-1, 4)[:, :3]
+    commonest = colours[np.argsort(-counts, kind="stable")[:EXACT_COLOURS]]
+    spread = Image.fromarray(colours[None].copy()).quantize(256 - EXACT_COLOURS).getpalette()
+    palette = np.concatenate([commonest, np.array(spread, np.uint8).reshape(-1, 3)])
+    _, nearest = KDTree(palette).query(colours)
+    indexed = Image.fromarray(nearest.astype(np.uint8)[places].reshape(as_numbers.shape))
+    indexed.putpalette(palette.tobytes())
     file = io.BytesIO()
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "PNG", optimize=True)
+    indexed.save(file, "PNG", optimize=True)
     return file.getvalue()
 
 

@@ -8,7 +8,7 @@ function enlarge(link) {
   const large = html("img", { src: link.href, alt: small.alt, width, height, style });
   large.className = link.className.replace("zoom", "");
   const close = () => dialog.close();
-  const view = html("div", { tabindex: 0, role: "group", "aria-label": "Figure", onclick: close }, large);
+  const view = html("div", { tabindex: 0, autofocus: "", role: "group", "aria-label": "Figure", onclick: close }, large);
   const advice = html("span");
   const top = html("form", { method: "dialog" }, advice, label(html("button"), "close", "Close"));
   const dialog = html("dialog", { class: "enlarged", "aria-label": "Enlarged figure" }, top, view);

@@ -1,7 +1,8 @@
 // What the reader has done, kept in their own browser and sent nowhere.
 //
-// It is one object: { last: NAME, lessons: { NAME: { section, title, share, read, answers } } }.
-// `share` is how far down that section they were, and `answers` has a choice for each question's key.
+// It is one object: { last: NAME, lessons: { NAME: { section, title, share, seen, read, answers } } }.
+// `share` is how far down that section they were, `seen` has `true` for each section that they have
+// been in, and `answers` has a choice for each question's key.
 import { ROOT } from "./elements.js";
 
 const KEY = `bandits-to-flight:${ROOT.pathname}`; // two copies of the course may share a host

@@ -7,22 +7,33 @@ const SETTLE = 400; // milliseconds without scrolling, after which a place count
 
 const done = (name) => recall().lessons[name] ?? {};
 
+/** Whether they have come to the end of the teaching by way of most of it, and not by a link. */
+function hasFinished(section, seen) {
+  const ids = [...document.querySelectorAll("main section.level2")].map(({ id }) => id);
+  const teaching = ids.slice(0, ids.indexOf("summary"));
+  return !teaching.includes(section.id) && teaching.filter((id) => seen[id]).length > teaching.length / 2;
+}
+
 /** A place is a section and a share of it, so that it holds on a screen of another width. */
 function keepPlace(name) {
   let timer = null;
+  let passed = {}; // the sections scrolled through since the last note
   const note = () => {
     timer = null;
+    const seen = { ...done(name).seen, ...passed };
+    passed = {};
     const section = currentSection();
     const atTheFoot = document.querySelector(".foot").getBoundingClientRect().top < innerHeight;
     if (!section || atTheFoot) return; // the foot has the button that forgets
     const { top, height } = section.getBoundingClientRect();
     const title = section.querySelector("h2").textContent;
-    const changes = { section: section.id, title, share: (READING_LINE - top) / height };
-    // Pausing at the summary or the questions finishes a lesson, unless the reader has said not.
-    if (["summary", "check-yourself"].includes(section.id)) changes.read = done(name).read ?? true;
+    const changes = { section: section.id, title, share: (READING_LINE - top) / height, seen };
+    if (hasFinished(section, seen)) changes.read = done(name).read ?? true; // unless they said not
     remember(name, changes);
   };
   const later = () => {
+    const section = currentSection();
+    if (section) passed[section.id] = true;
     clearTimeout(timer);
     timer = setTimeout(note, SETTLE);
   };

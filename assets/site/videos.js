@@ -43,8 +43,12 @@ function slider(video) {
 function fullScreenButton(video) {
   // An iPhone has only its own way to do this.
   const onclick = () => (video.requestFullscreen ?? video.webkitEnterFullscreen).call(video);
-  video.addEventListener("fullscreenchange", () => (video.controls = !!document.fullscreenElement));
-  return label(html("button", { type: "button", onclick }), "enlarge", "Enlarge the video");
+  const button = html("button", { type: "button", onclick });
+  video.addEventListener("fullscreenchange", () => {
+    video.controls = document.fullscreenElement === video;
+    (video.controls ? video : button).focus();
+  });
+  return label(button, "enlarge", "Enlarge the video");
 }
 
 /** Pause out of sight. One that loops goes on when it is back. */

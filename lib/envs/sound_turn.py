@@ -85,15 +85,15 @@ class SoundTurn(gym.Env):
     `reward` is a function to use in place of `sound_rules.reward_terms`. It changes only the pay:
     the endings stay as they are. `reset` has no `options`: for another start, write a subclass.
 
-    | observation (`sound_rules.read` restores names and units) | divided by |
-    |---|---|
-    | 0 heading error, positive to the right | 1 rad |
-    | 1, 2, 3 height, climb, airspeed above 293.8 | 100 ft, 20 ft/s, 30 ft/s |
-    | 4, 5 angle of attack, sideslip | 0.1 rad |
-    | 6, 7, 8 roll, pitch and yaw rates | 0.3, 0.15, 0.15 rad/s |
-    | 9, 10, 11 bank, pitch, load factor above 1 | 0.5 rad, 0.15 rad, 0.5 |
-    | 12 to 15 where the controls are | their full travel |
-    | 16 time on target | 3 s |
+    | index | observation (`sound_rules.read` restores names and units) | divided by |
+    |---|---|---|
+    | 0 | heading error, positive to the right | 1 rad |
+    | 1, 2, 3 | height, climb, airspeed above 293.8 | 100 ft, 20 ft/s, 30 ft/s |
+    | 4, 5 | angle of attack, sideslip | 0.1 rad |
+    | 6, 7, 8 | roll, pitch and yaw rates | 0.3, 0.15, 0.15 rad/s |
+    | 9, 10, 11 | bank, pitch, load factor above 1 | 0.5 rad, 0.15 rad, 0.5 |
+    | 12 to 15 | where the controls are | their full travel |
+    | 16 | time on target | 3 s |
 
     | action: a position from -1 to 1, every 0.2 s | full travel | top speed |
     |---|---|---|
@@ -112,7 +112,7 @@ class SoundTurn(gym.Env):
     | terminated, with the limit in `info["breach"]` | beyond ±10° of attack or sideslip, ±60° of bank, ±30° of pitch, 230 to 360 ft/s, a load factor of 0 to 2.2, or ±500 ft |
     | truncated | after 60 s |
 
-    `info` also has the twelve `state`s and, for the flight so far, its `seconds`, `height_lost`
+    `info` also has the twelve states, as `state`, and, for the flight so far, its `seconds`, `height_lost`
     (its lowest point, in ft) and `effort` (how far the three surfaces have moved, in degrees).
     The picture shows the heading, the target, the bank and the pitch.
     """  # noqa: E501

@@ -109,7 +109,7 @@ class Comparison:
         """The IQM of variant `a` less that of `b`, with a 95% interval: `iqm`, `low` and `high`.
 
         If the interval holds 0, these runs do not show which is better. Its ends are NaN unless
-        both variants have five seeds.
+        both variants have at least five seeds.
         """
         for variant in (a, b):
             if variant not in self.scores:

@@ -129,7 +129,7 @@ def seed_curves(ax: Axes, rows: np.recarray, x: str, y: str, **style: Any) -> No
     style = {"linewidth": 2.2, "zorder": 3, "marker": marker_for(shared), **style}
     (line,) = ax.plot(shared, mean, **style)
     for xs, ys in curves:
-        ax.plot(xs, ys, color=line.get_color(), linewidth=0.8, alpha=0.35, marker=marker_for(xs))
+        ax.plot(xs, ys, color=line.get_color(), linewidth=0.9, alpha=0.5, marker=marker_for(xs))
 
 
 def marker_for(xs: np.ndarray) -> str:

@@ -29,7 +29,8 @@ def test_a_post_offers_itself_in_every_way_that_exists(page, site, entry):
     (wheel,) = SITE.glob("downloads/*.whl")
     text = download(page, "Download the notebook").path().read_text("utf-8")
     assert text == notebook.text(lesson.read(entry.name), ADDRESS.download(wheel.name))
-    assert ("it needs the course's wheel" in text) == (not ADDRESS.site)
+    offered = page.get_by_role("link", name="The wheel that it needs").count()
+    assert offered == ("it needs the course's wheel" in text) == (not ADDRESS.site)
 
 
 def test_the_wheel_holds_the_library_and_its_data_and_nothing_else(page, site):
@@ -54,7 +55,7 @@ def test_the_archive_sorts_into_order_and_its_links_and_requirements_stay_inside
         targets = re.findall(r"\]\(([^)]+\.ipynb)", "\n".join(cell.source for cell in cells))
         assert targets and set(targets) <= set(names)
     assert (folder / (folder / "requirements.txt").read_text()[2:].split("[")[0]).is_file()
-    for command in page.locator("#on-your-computer pre").all_inner_texts()[:2]:
+    for command in page.locator("#on-your-computer pre").all_inner_texts():
         assert all(line in (folder / "README.md").read_text() for line in command.splitlines())
 
 

@@ -18,10 +18,28 @@ def pause_at(page, target):
     )
 
 
+def read_through(page):
+    page.evaluate(
+        """async () => {
+            for (const section of document.querySelectorAll("section.level2:has(~ #summary)")) {
+                section.scrollIntoView();
+                await new Promise(requestAnimationFrame);
+            }
+        }"""
+    )
+    pause_at(page, page.locator("#summary"))
+
+
+def test_arriving_at_the_summary_by_a_link_is_not_reading(page, site):
+    page.goto(site + "posts/lander.html")
+    pause_at(page, page.locator("#summary"))
+    expect(page.get_by_label("I have read this lesson")).not_to_be_checked()
+
+
 @pytest.mark.parametrize("name", POSTS)
 def test_every_lesson_keeps_its_answers_and_is_marked_read_at_its_summary(page, site, name):
     page.goto(site + name)
-    pause_at(page, page.locator("#summary"))
+    read_through(page)
     page.locator(".question").last.locator("summary").nth(1).click()
     page.reload()
     expect(page.locator(".choice[open] .letter")).to_have_text(["B"])
@@ -60,7 +78,7 @@ def test_after_a_finished_lesson_comes_the_next_and_a_mark_can_be_taken_back(pag
     expect(page.locator("#start")).to_have_text("Continue with lesson 2")
     page.goto(site + "posts/bandit.html")
     page.get_by_label("I have read this lesson").uncheck()
-    pause_at(page, page.locator("#summary"))
+    read_through(page)
     expect(page.get_by_label("I have read this lesson")).not_to_be_checked()
 
 

@@ -7,6 +7,7 @@ import nbformat
 import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
+from PIL import Image
 
 from tools import ROOT, course, lesson, pictures
 from tools.author import listings, sync
@@ -144,6 +145,15 @@ def test_the_dark_theme_exchanges_black_and_white_and_keeps_each_hue():
     colours = np.array([[255, 255, 255], [0, 0, 0], [230, 159, 0], [0, 114, 178]], np.uint8)
     dark = pictures.for_the_dark(colours)
     assert dark.tolist() == [[0, 0, 0], [255, 255, 255], [255, 184, 25], [77, 191, 255]]
+
+
+def test_packing_keeps_flat_colours_exactly_and_the_others_closely():
+    pixels = np.random.default_rng(0).integers(256, size=(60, 60, 3), dtype=np.uint8)
+    pixels[:20] = 255
+    pixels[20:30] = 245
+    after = np.asarray(pictures.opened(pictures.packed(Image.fromarray(pixels))))
+    assert (after[:30] == pixels[:30]).all()
+    assert np.abs(after.astype(int) - pixels).mean() < 8
 
 
 def test_equations_part_between_each_other_and_never_inside_a_matrix():

@@ -36,7 +36,7 @@ def test_each_publication_installs_its_own_commit_and_older_ones_stay(clone):
         assert f'SOURCE = r"""\ngit+https://github.com/OWNER/NAME@{commit}\n"""' in text
         assert "(https://OWNER.example/NAME/posts/bandit.html#playground)" in text
         assert "(https://colab.research.google.com/github/OWNER/NAME/blob/colab/grid.ipynb)" in text
-        assert "wheel, a `.whl` file" not in text
+        assert "it needs the course's wheel" not in text
     assert not git(clone, "status", "--porcelain")
 
 

@@ -31,7 +31,7 @@ def test_it_names_a_clash_with_another_lib(tmp_path):
 
 
 def test_with_nothing_to_install_it_says_where_to_put_the_wheel(bare_python, tmp_path):
-    assert f"'Setting up', put it in {tmp_path}," in run_setup(bare_python, "", tmp_path)
+    assert f"the lesson's page, put it in {tmp_path}," in run_setup(bare_python, "", tmp_path)
 
 
 def test_it_finds_the_wheel_beside_it_and_passes_over_a_second_download(bare_python, tmp_path):

@@ -12,6 +12,7 @@ from tools.course import Entry
 from tools.release.address import ADDRESS
 from tools.site import notebook
 from tools.site.notebook import Place
+from tools.site.setup_cell import CPU_TORCH
 
 FOLDER = ROOT / "downloads"
 ARCHIVE = FOLDER / "bandits-to-flight.zip"
@@ -26,6 +27,8 @@ or 3.13. Open a terminal in this folder. On Linux and macOS:
     python3 -m venv .venv
     .venv/bin/python -m pip install -r requirements.txt
     .venv/bin/python -m jupyterlab
+
+{cpu_torch}
 
 On Windows:
 
@@ -49,6 +52,11 @@ def build_wheel(folder: Path) -> Path:
     return wheel
 
 
+def built_wheel() -> Path:
+    (wheel,) = FOLDER.glob("*.whl")
+    return wheel
+
+
 def numbered(entry: Entry, anchor: str = "") -> str:
     """A lesson's name in the archive, which a file browser sorts into the course's order."""
     return f"{entry.number:02}-{entry.path.name}{anchor}"
@@ -61,7 +69,7 @@ def text(entry: Entry, place: Place) -> str:
 def write_archive(wheel: Path) -> None:
     place = Place(numbered, site=ADDRESS.site, has_wheel=True)
     files = {numbered(entry): text(entry, place) for entry in course.entries()}
-    files["README.md"] = README.format(first=numbered(course.entries()[0]))
+    files["README.md"] = README.format(first=numbered(course.entries()[0]), cpu_torch=CPU_TORCH)
     files["requirements.txt"] = f"./{wheel.name}[notebooks]\n"
     with zipfile.ZipFile(ARCHIVE, "w", zipfile.ZIP_DEFLATED) as archive:
         for path in (wheel, ROOT / "LICENSE"):
@@ -70,16 +78,14 @@ def write_archive(wheel: Path) -> None:
             archive.writestr(f"{ARCHIVE.stem}/{name}", contents)
 
 
-def write() -> Path:
-    """Fill the folder, and return the wheel's path."""
+def write() -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
     wheel = build_wheel(FOLDER)
     write_archive(wheel)
     for entry in course.entries():
         (FOLDER / entry.path.name).write_text(text(entry, ADDRESS.download(wheel.name)), "utf-8")
-    return wheel
 
 
 def button(path: Path, words: str) -> str:
     size = f"{path.stat().st_size / 1e6:.0f} MB"
-    return f'<a class="button" href="/downloads/{path.name}" download>{words} ({size})</a>'
+    return f'<p><a class="button" href="/downloads/{path.name}" download>{words} ({size})</a></p>'

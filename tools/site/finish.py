@@ -1,13 +1,15 @@
 """After Quarto renders: set the maths, fit code and tables to a phone, index, and add the book."""
 
+import re
 import shutil
 
 from bs4 import BeautifulSoup, Tag
 
-from tools import ROOT
+from tools import ROOT, course
 from tools.site import maths, search
 
 SITE = ROOT / "_site"
+SHORT_NAME = 24  # characters of code that fit on any line
 PHONE_COLUMNS = 46  # characters across a table at 360 px
 NARROWEST_SENTENCE = 24  # characters. A column of sentences is unreadable in fewer.
 
@@ -28,6 +30,31 @@ def hang_lines(page: BeautifulSoup) -> None:
         del line["id"]
     for anchor in page.select("pre.sourceCode a[aria-hidden]"):  # for line numbers, of which none
         anchor.decompose()
+
+
+def guide_breaks(page: BeautifulSoup) -> None:
+    """`--seed` and "lesson 4" stay on one line. A long call may break after a bracket."""
+
+    def whole(word: str) -> Tag:
+        return page.new_tag("span", attrs={"class": "whole"}, string=word)
+
+    for link in page.select("main a"):
+        if course.NUMBERED.fullmatch(link.get_text()):
+            link["class"] = "whole"
+    for code in page.select("main :not(pre) > code"):
+        words = re.split(r"(\s+)", code.get_text())
+        code.clear()
+        for word in words:
+            breakable = "-" in word and len(word) <= SHORT_NAME
+            code.append(whole(word) if breakable else word)
+        code.smooth()
+    for line in page.select("pre.sourceCode > code > span"):
+        if re.search(rf"\S{{{SHORT_NAME},}}", line.get_text()):
+            for piece in list(line.strings):
+                first, *rest = re.split(r"(?<=[(\[])", piece)
+                piece.replace_with(
+                    first, *(n for part in rest for n in (page.new_tag("wbr"), part))
+                )
 
 
 def least_width(cell: Tag) -> int:
@@ -57,6 +84,7 @@ def main() -> None:
     for page in pages.values():
         describe(page)
         hang_lines(page)
+        guide_breaks(page)
         for table in page.select("main table"):
             fit_table(table, page)
     maths.typeset(pages.values())

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from bs4 import BeautifulSoup, Tag
+from bs4 import BeautifulSoup, NavigableString, Tag
 
 from tools.bootstrap import run
 from tools.site.vendor import KATEX
@@ -58,6 +58,14 @@ def source(element: Tag) -> tuple[str, bool]:
     return tex, element.name == "div" or "display" in element.get_attribute_list("class")
 
 
+def keep_punctuation(formula: Tag) -> None:
+    """Take in the stop or comma that follows, which could otherwise begin the next line."""
+    after = formula.next_sibling
+    if isinstance(after, NavigableString) and (marks := re.match(r"[.,;:?!)]+", after)):
+        formula.append(marks[0])
+        after.replace_with(after[marks.end() :])
+
+
 def typeset(pages: Iterable[BeautifulSoup]) -> None:
     """Replace the TeX in every element of the class `math`, as Pandoc and Sphinx write them."""
     found = [(tag, *layout(*source(tag))) for page in pages for tag in page.select(".math")]
@@ -66,3 +74,5 @@ def typeset(pages: Iterable[BeautifulSoup]) -> None:
         element["class"] = f"math {kind}"
         element.clear()
         element.append(BeautifulSoup("".join(html[piece] for piece in pieces), "html.parser"))
+        if kind == "inline":
+            keep_punctuation(element)

@@ -77,9 +77,9 @@ def playground_cell(playground: Playground, entry: Entry, site: str) -> Notebook
     page = "this lesson's page on the site"
     if site:
         page = f"[{page}]({site}/posts/{entry.name}.html#playground)"
-    remark = f"*This is a picture of a playground. To use it, open {page}.*"
+    remark = f"*Below is a picture of a playground. To use it, open {page}.*"
     picture = embedded(playground.png, playground.alt)
-    cell = markdown(playground.id, picture, remark, tag="playground")
+    cell = markdown(playground.id, remark, picture, tag="playground")
     cell.metadata.playground = playground.name
     return cell
 

@@ -1,6 +1,6 @@
 """A lesson as a page of the site, in Pandoc's Markdown.
 
-Search passes over whatever has `data-search="skip"`: answers, and code that teaches nothing.
+Search passes over whatever has `data-search="skip"`: questions, answers and drawing code.
 """
 
 import re
@@ -12,7 +12,7 @@ from tools.course import Entry
 from tools.lesson import Lesson
 from tools.parts import Code, Exercise, Figure, Note, Part, Playground, Progress, Prose, Question
 from tools.release.address import ADDRESS
-from tools.site import media
+from tools.site import downloads, media
 from tools.site.markup import card, div, page_of, raw, raw_value, thumbnail, within
 
 SKIP = 'data-search="skip"'
@@ -78,7 +78,7 @@ def question(part: Question) -> str:
         for choice in part.choices
     ]
     asked = f"[Question {part.number}]{{.eyebrow}} {part.text}"
-    return div(f'.question data-question="{part.key}"', asked, *choices)
+    return div(f'.question data-question="{part.key}" {SKIP}', asked, *choices)
 
 
 def exercise(part: Exercise) -> str:
@@ -121,7 +121,10 @@ def ways_to_run(entry: Entry) -> str:
     tags = [f'<a class="button" href="{url}">{text}</a>' for text, url in links.items()]
     download = f"/downloads/{entry.path.name}"
     tags.insert(1, f'<a class="button" href="{download}" download>Download the notebook</a>')
-    tags.append('<a href="/docs/setup.html">How to run it</a>')
+    if not ADDRESS.site:  # so the notebook has no address to install from
+        wheel = f"/downloads/{downloads.built_wheel().name}"
+        tags.append(f'<a href="{wheel}" download>The wheel that it needs</a>')
+    tags.append('<a href="/docs/setup.html#one-notebook-by-itself">How to run it</a>')
     return f'<p class="run-links">{" ".join(tags)}</p>'
 
 

@@ -57,16 +57,16 @@ def main() -> None:
     Path(__file__).with_name("filter.py").touch()
     join_styles()
     vendor.install()
+    downloads.write()
     shutil.rmtree(media.FOLDER, ignore_errors=True)
     for post in lesson.read_all():
         page.body(post)  # which saves its media. Quarto lists those before it runs the filter.
     playgrounds.export()
-    wheel = downloads.write()
     parts = {
         "map": raw(course_map()),
         "cards": navigation.cards(),
-        "archive": raw(f"<p>{downloads.button(downloads.ARCHIVE, 'Download the course')}</p>"),
-        "wheel": raw(f"<p>{downloads.button(wheel, 'Download the wheel')}</p>"),
+        "archive": raw(downloads.button(downloads.ARCHIVE, "Download the course")),
+        "wheel": raw(downloads.button(downloads.built_wheel(), "Download the wheel")),
         "reference": reference(),
         "shipped": shipped_table(),
     } | benchmark.parts()

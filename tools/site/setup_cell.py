@@ -17,7 +17,7 @@ if not any(importlib.metadata.distributions(name="bandits-to-flight")):
     source = SOURCE.strip().strip('"') or max(wheels, default=None)
     if not source:
         raise RuntimeError(
-            "The course is not installed. Download its wheel from the site's page 'Setting up', "
+            "The course is not installed. Download its wheel from the lesson's page, "
             f"put it in {{Path.cwd()}}, and run this cell again."
         )
     print("Installing the course. If PyTorch is missing too, this takes a few minutes.")
@@ -26,6 +26,7 @@ if not any(importlib.metadata.distributions(name="bandits-to-flight")):
     if pip.returncode:
         raise RuntimeError(f"pip could not install the course:\\n{{pip.stderr}}")
     importlib.invalidate_caches()
+    print("Installed.")
 
 import lib
 
@@ -34,7 +35,8 @@ if not hasattr(lib, "verdict"):
 
 START = """\
 **To run this notebook,** choose *Run All Cells* from the *Run* menu, or in Colab, *Run all*. The \
-cell below installs the course if it is missing. {wheel}
+cell below installs the course if it is missing. If nothing seems to run, look under that cell for \
+the reason. {wheel}
 
 <details><summary>No JupyterLab yet?</summary>
 
@@ -46,6 +48,8 @@ python3 -m venv .venv
 .venv/bin/python -m jupyterlab
 ```
 
+{cpu_torch}
+
 On Windows:
 
 ```bat
@@ -56,9 +60,16 @@ py -3.13 -m venv .venv
 
 </details>"""
 NEEDS_WHEEL = (
-    "For that it needs the course's wheel, a `.whl` file from the site's page *Setting up*, in "
-    "this notebook's folder. In Colab, upload the wheel to the *Files* panel."
+    "To install, it needs the course's wheel, the `.whl` file that the lesson's page offers, in "
+    "this notebook's folder. In Colab, upload the wheel to the *Files* panel. Links to other "
+    "lessons work if those are in this folder too."
 )
+CPU_TORCH = """\
+On Linux, pip's PyTorch comes with gigabytes of GPU libraries. To do without them, run this second:
+
+```sh
+.venv/bin/python -m pip install torch --index-url https://download.pytorch.org/whl/cpu
+```"""
 
 
 def setup_code(source: str) -> str:
@@ -67,4 +78,5 @@ def setup_code(source: str) -> str:
 
 
 def start_text(needs_wheel: bool) -> str:
-    return START.format(wheel=NEEDS_WHEEL if needs_wheel else "").replace(" \n", "\n")
+    wheel = NEEDS_WHEEL if needs_wheel else ""
+    return START.format(wheel=wheel, cpu_torch=CPU_TORCH).replace(" \n", "\n")

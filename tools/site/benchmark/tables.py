@@ -131,7 +131,8 @@ def costs(measured: Json) -> str:
     memory = measured["memory"]
 
     def with_error(name: str) -> str:
-        return cell(f"{flight[f'{name}_us']:.0f}", f"error {flight[f'{name}_error']:.0e}")
+        error = f"error {flight[f'{name}_error']:.0e}".replace("-", "−")
+        return cell(f"{flight[f'{name}_us']:.0f}", error)
 
     as_accurate = f"A `solve_ivp` call that is as accurate (tolerance {flight['tolerance']:.0e})"
     rows = [

@@ -57,6 +57,7 @@ def finished(folder: Path) -> dict[Path, BeautifulSoup]:
         resolve(page, len(path.parent.parts))
         split_code(page)
         finish.hang_lines(page)
+        finish.guide_breaks(page)
         for table in page.select("main table"):
             finish.fit_table(table, page)
         page.select("body")[0].insert(0, parsed(str(icons)))
