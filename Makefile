@@ -67,7 +67,7 @@ $(READY): pyproject.toml constraints.txt
 	$(PYTHON) tools/bootstrap.py check
 	$(PYTHON) -m venv .venv
 	$(PY) -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
-	-git config diff.notebook.textconv "$(PY) tools/author/as_text.py"
+	-git config diff.notebook.textconv "$(PYTHON) tools/author/as_text.py"
 	touch $@
 
 # The peers' packages have an environment of their own, which only the benchmarks use.

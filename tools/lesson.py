@@ -33,6 +33,7 @@ from tools.parts import (
 P = TypeVar("P", bound=Part)
 
 GENERATED = {"preview", "start", "setup", "onward"}  # tags of the cells that `make sync` writes
+DRAWING_TITLE = "# @title Drawing code\n"  # what a collapsed cell shows
 WORDS_A_MINUTE = 180
 CODE_LINES_A_MINUTE = 15
 
@@ -76,9 +77,10 @@ EXERCISE = Form(
 )
 SOLUTION = Form(fold("Solution", "solution"), "a fold named Solution")
 PLAYGROUND = Form(
-    r".*?!\[(?P<alt>[^\n]+)\]\(data:image/png;base64,(?P<png>[^)]+)\).*", "an embedded PNG picture"
+    r"\*[^\n]+\*\n\n!\[(?P<alt>[^\n]+)\]\(data:image/png;base64,(?P<png>[^)]+)\)",
+    "a line in italics, which `make sync` writes, and an embedded PNG picture",
 )
-NOTE = re.compile(r"^> \*\*([^*\n]+?)\.?\*\* ?(.*(?:\n>.*)*)", re.MULTILINE)
+NOTE = re.compile(r"^> \*\*([^*\n]+?)(?:\.|(?<=[?!]))\*\* ?(.*(?:\n>.*)*)", re.MULTILINE)
 BAR = re.compile(  # such as " 29%|██▉  | 1152/4000 [00:20<00:50, 5597.59step/s, validation=245]"
     r" *\d+%\|.*\| (?P<done>\d+)/(?P<total>\d+) \[(?P<clock>[\d:]+)<[^,]*, "
     r"[\d. ]+(?:s/)?(?P<unit>[a-z]+)(?:/s)?(?:, (?P<remark>.*))?\]\s*"
@@ -95,9 +97,6 @@ class Lesson:
 
     def each(self, kind: type[P]) -> list[P]:
         return [part for part in self.parts if isinstance(part, kind)]
-
-    def tagged(self, tag: str) -> list[Code]:
-        return [code for code in self.each(Code) if tag in code.tags]
 
     @property
     def needs(self) -> list[Entry]:
@@ -154,7 +153,7 @@ def printed(cell: NotebookNode) -> Iterator[str | Progress]:
 
 
 def code(cell: NotebookNode) -> Code:
-    source = re.sub(r"\A# @title.*\n", "", cell.source)  # what a collapsed cell shows
+    source = cell.source.removeprefix(DRAWING_TITLE)
     # A notebook stores a bar after the results, which were printed once it had finished.
     outputs = sorted(printed(cell), key=lambda output: not isinstance(output, Progress))
     return Code(source, tuple(outputs), tags(cell), cell)
@@ -237,12 +236,16 @@ def parts_from(cell: NotebookNode, rest: deque[NotebookNode], seen: Counter[type
         return [exercise(cell, rest, seen[Exercise] + 1)]
     if "playground" in tags(cell):
         found = PLAYGROUND.read(cell.source)
+        if "playground" not in cell.metadata:
+            raise ValueError("its metadata must have the module's name under `playground`")
         png = base64.b64decode(found["png"])
         return [Playground(cell.id, cell.metadata.playground, found["alt"], png)]
     return list(prose(cell))
 
 
 def parse(notebook: NotebookNode, entry: Entry) -> Lesson:
+    if "course" not in notebook.metadata:
+        raise ValueError(f"{entry.path.name} has no run time. Run `make posts POSTS={entry.name}`.")
     rest = deque(cell for cell in notebook.cells[1:] if not tags(cell) & GENERATED)
     parts: list[Part] = []
     goals = []
@@ -262,7 +265,7 @@ def parse(notebook: NotebookNode, entry: Entry) -> Lesson:
 
 
 def stored(entry: Entry) -> NotebookNode:
-    return nbformat.read(entry.path, as_version=4)
+    return nbformat.v4.upgrade(nbformat.read(entry.path, as_version=4))  # Colab saves no cell ids
 
 
 @cache

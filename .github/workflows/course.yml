@@ -48,7 +48,7 @@ jobs:
         with:
           python-version: "3.13"
       - run: python -m pip install --constraint constraints.txt --editable ".[test]"
-      # The two folders need the `dev` extra, and the benchmarks need Unix.
+      # The three folders need the `dev` extra, and the benchmarks need Unix.
       - run: python -m pytest tests --ignore tests/site --ignore tests/tools --ignore tests/claims --ignore tests/test_bench.py
 
   publish:

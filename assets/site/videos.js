@@ -21,6 +21,7 @@ function playButton(video) {
 /** A browser cannot seek in a file from a server that sends only whole ones. These are small. */
 async function loadWhole(video) {
   const response = await fetch(video.src);
+  if (!response.ok) throw new Error(response.statusText);
   video.preload = "auto";
   video.src = URL.createObjectURL(await response.blob());
   await new Promise((resolve) => (video.onloadedmetadata = resolve));
@@ -31,8 +32,12 @@ function slider(video) {
   let loading = null;
   input.addEventListener("input", async () => {
     video.pause();
-    await (loading ??= loadWhole(video));
-    video.currentTime = (video.duration * input.value) / STEPS;
+    try {
+      await (loading ??= loadWhole(video));
+      video.currentTime = (video.duration * input.value) / STEPS;
+    } catch {
+      loading = null; // the connection is down, so the next move tries again
+    }
   });
   video.addEventListener("timeupdate", () => {
     if (!video.paused || video.ended) input.value = (STEPS * video.currentTime) / video.duration;

@@ -26,6 +26,13 @@ def test_axe_finds_nothing_even_inside_the_folds(new_page, site, name, device, t
 
 
 @pytest.mark.parametrize("theme", THEMES)
+def test_axe_finds_nothing_on_the_page_for_a_wrong_address(browser, site, theme):
+    with browser.new_page(color_scheme=theme, viewport={"width": 360, "height": 700}) as page:
+        page.goto(site + "no/such.html")
+        assert findings(page) == []
+
+
+@pytest.mark.parametrize("theme", THEMES)
 @pytest.mark.parametrize("opener", ["#open-menu", "a.zoom:visible"])
 def test_axe_finds_nothing_in_a_dialog(new_page, site, opener, theme):
     page = new_page("phone", color_scheme=theme)

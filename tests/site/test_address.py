@@ -55,8 +55,8 @@ def test_the_archive_sorts_into_order_and_its_links_and_requirements_stay_inside
         targets = re.findall(r"\]\(([^)]+\.ipynb)", "\n".join(cell.source for cell in cells))
         assert targets and set(targets) <= set(names)
     assert (folder / (folder / "requirements.txt").read_text()[2:].split("[")[0]).is_file()
-    for command in page.locator("#on-your-computer pre").all_inner_texts():
-        assert all(line in (folder / "README.md").read_text() for line in command.splitlines())
+    commands = "\n".join(page.locator("#on-your-computer pre").all_inner_texts()).splitlines()
+    assert commands and all(line in (folder / "README.md").read_text() for line in commands)
 
 
 @pytest.mark.parametrize("name", ["index.html", "posts/lander.html", "docs/setup.html"])

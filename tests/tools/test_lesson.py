@@ -1,5 +1,6 @@
 """Parsing a post, writing it back, and what an author is told when a cell is out of form."""
 
+import json
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_ce
 from PIL import Image
 
 from tools import ROOT, course, lesson, pictures
-from tools.author import listings, sync
+from tools.author import listings, posts, sync
 from tools.parts import Code, Figure, Note, Progress, Prose
 from tools.site import maths
 
@@ -64,6 +65,7 @@ def test_a_progress_bar_is_read_at_its_last_state(text, expected):
         (tagged("question", "**Question 1.** No choices"), "a fold for each choice"),
         (tagged("exercise", "### Exercise 1: No effort"), "Kind · difficulty"),
         (tagged("caption", "**Figure 1.** Of nothing"), "use `make posts`"),
+        (tagged("playground", "My own words.\n\n![a](data:image/png;base64,AA==)"), "in italics"),
         (new_raw_cell("title: x"), "no raw cell"),
         (new_markdown_cell("A paste", attachments={"a.png": {"image/png": "AA=="}}), "attachment"),
     ],
@@ -72,6 +74,43 @@ def test_a_cell_out_of_form_is_named_with_its_post(cell, advice):
     with pytest.raises(ValueError, match=advice) as error:
         lesson.parse(grid_with(cell), GRID)
     assert f"grid.ipynb, at the cell that begins '{cell.source[:7]}" in str(error.value)
+
+
+@pytest.mark.parametrize("text", ["> **Note:** this.", "> **TD error** is the gap."])
+def test_a_quotation_that_only_starts_in_bold_is_left_alone(text):
+    written = nbformat.reads(sync.synced(grid_with(new_markdown_cell(text)), GRID), as_version=4)
+    assert written.cells[4].source == text
+
+
+@pytest.fixture
+def copy_of_grid(tmp_path, monkeypatch):
+    monkeypatch.setattr(course.Entry, "path", property(lambda e: tmp_path / f"{e.name}.ipynb"))
+    GRID.path.write_bytes((ROOT / "posts" / "grid.ipynb").read_bytes())
+    return GRID.path
+
+
+def test_a_post_as_colab_saves_it_is_read(copy_of_grid):
+    notebook = json.loads(copy_of_grid.read_text("utf-8")) | {"nbformat_minor": 0}
+    for cell in notebook["cells"]:
+        cell["metadata"]["id"] = cell.pop("id")
+    copy_of_grid.write_text(json.dumps(notebook), encoding="utf-8")
+    assert len(lesson.parse(lesson.stored(GRID), GRID).each(Figure)) > 3
+
+
+def test_running_a_post_keeps_what_was_saved_meanwhile(copy_of_grid, monkeypatch):
+    monkeypatch.setattr(posts, "execute", lambda _: copy_of_grid.write_text("an edit"))
+    with pytest.raises(ValueError, match="was saved while it ran"):
+        posts.run(GRID)
+    assert copy_of_grid.read_text() == "an edit"
+
+
+def test_a_post_whose_listing_differs_from_lib_is_neither_run_nor_changed(copy_of_grid):
+    edited = new_code_cell("def td_target(): ...", metadata={"tags": ["listing"]})
+    nbformat.write(grid_with(edited), copy_of_grid)
+    before = copy_of_grid.read_bytes()
+    with pytest.raises(ValueError, match="the listing of td_target differs from lib"):
+        posts.run(GRID)
+    assert copy_of_grid.read_bytes() == before
 
 
 def test_a_picture_needs_its_caption():

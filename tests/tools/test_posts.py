@@ -26,6 +26,7 @@ def markdown(post):
 def test_the_site_lists_every_post_and_page_once():
     assert sorted(entry.path for entry in course.entries()) == sorted(ROOT.glob("posts/*.ipynb"))
     assert sorted(course.manual()) == sorted(ROOT.glob("docs/*.qmd"))
+    assert course.linked((ROOT / "README.md").read_text("utf-8")) == course.entries()
     drawn = sorted(path.stem for path in ROOT.glob("assets/thumbnails/*.svg"))
     assert drawn == sorted(entry.name for entry in course.entries())
 
@@ -117,7 +118,7 @@ def test_envs_agents_and_viz_never_import_each_other():
             assert not imported & (parts - {part})
 
 
-@pytest.mark.parametrize("name", [post.entry.name for post in POSTS if post.tagged("experiment")])
+@pytest.mark.parametrize("name", [post.entry.name for post in POSTS if code_of(post.entry.name)])
 def test_a_stored_experiment_came_from_the_code_in_its_post(name):
     variants, rows = lib.load_record(f"studies/{name}")["variants"], lib.load_study(name)
     assert all(settings == settings_of(code_of(name)) for settings in variants.values())

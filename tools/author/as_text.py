@@ -8,6 +8,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 ENCODED = re.compile(r"[A-Za-z0-9+/=]{400,}")
@@ -28,5 +29,7 @@ def fingerprint(encoded: re.Match[str]) -> str:
 
 
 if __name__ == "__main__":
-    text = "\n".join(lines(json.loads(Path(sys.argv[1]).read_bytes())))
+    text = Path(sys.argv[1]).read_text("utf-8")
+    with suppress(json.JSONDecodeError):  # one with a merge conflict is shown as it is
+        text = "\n".join(lines(json.loads(text)))
     sys.stdout.buffer.write(ENCODED.sub(fingerprint, text).encode("utf-8"))

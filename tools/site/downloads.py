@@ -22,13 +22,15 @@ README = """\
 # Bandits to Flight
 
 These are the course's lessons, in order, and its library, as a wheel. You need Python 3.11, 3.12
-or 3.13. Open a terminal in this folder. On Linux and macOS:
+or 3.13. Open a terminal in this folder.
+
+{cpu_torch}
+
+On Linux and macOS:
 
     python3 -m venv .venv
     .venv/bin/python -m pip install -r requirements.txt
     .venv/bin/python -m jupyterlab
-
-{cpu_torch}
 
 On Windows:
 

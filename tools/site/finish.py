@@ -7,8 +7,8 @@ from bs4 import BeautifulSoup, Tag
 
 from tools import ROOT, course
 from tools.site import maths, search
+from tools.site.serve import SITE
 
-SITE = ROOT / "_site"
 SHORT_NAME = 24  # characters of code that fit on any line
 PHONE_COLUMNS = 46  # characters across a table at 360 px
 NARROWEST_SENTENCE = 24  # characters. A column of sentences is unreadable in fewer.

@@ -12,13 +12,12 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tools import course, pictures
 from tools.course import Entry
-from tools.lesson import Lesson
+from tools.lesson import DRAWING_TITLE, Lesson
 from tools.parts import Code, Exercise, Figure, Note, Part, Playground, Prose, Question
 from tools.site.setup_cell import setup_code, start_text
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 COLLAPSED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # Colab's way, and Jupyter's
-DRAWING_TITLE = "# @title Drawing code\n"
 
 
 def beside(entry: Entry, anchor: str) -> str:

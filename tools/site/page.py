@@ -71,7 +71,7 @@ def question(part: Question) -> str:
     choices = [
         fold(
             "choice right" if choice.right else "choice wrong",
-            f"[{choice.letter}]{{.letter}} [{choice.text}]{{.words}}",
+            f'<span class="letter">{choice.letter}</span> <span class="words">{choice.text}</span>',
             f"**{choice.verdict}** {choice.reason}",
             group=part.key,
         )

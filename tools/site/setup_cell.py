@@ -40,15 +40,17 @@ the reason. {wheel}
 
 <details><summary>No JupyterLab yet?</summary>
 
-You need Python 3.11, 3.12 or 3.13. Open a terminal in this notebook's folder. On Linux and macOS:
+You need Python 3.11, 3.12 or 3.13. Open a terminal in this notebook's folder.
+
+{cpu_torch}
+
+On Linux and macOS:
 
 ```sh
 python3 -m venv .venv
 .venv/bin/python -m pip install jupyterlab
 .venv/bin/python -m jupyterlab
 ```
-
-{cpu_torch}
 
 On Windows:
 
@@ -65,7 +67,8 @@ NEEDS_WHEEL = (
     "lessons work if those are in this folder too."
 )
 CPU_TORCH = """\
-On Linux, pip's PyTorch comes with gigabytes of GPU libraries. To do without them, run this second:
+On Linux, pip's PyTorch comes with gigabytes of GPU libraries. To do without them, run this \
+between the first two commands below:
 
 ```sh
 .venv/bin/python -m pip install torch --index-url https://download.pytorch.org/whl/cpu
