@@ -21,6 +21,12 @@ def describe(page: BeautifulSoup) -> None:
     preview["content"] = description["content"]
 
 
+def unwrap_summaries(page: BeautifulSoup) -> None:
+    """Markdown makes a paragraph of a fold's name, which HTML does not allow there."""
+    for paragraph in page.select("summary > p"):
+        paragraph.unwrap()
+
+
 def hang_lines(page: BeautifulSoup) -> None:
     """Tell the style sheet each line's indent, so that a wrapped line stays inside its block."""
     for line in page.select("pre.sourceCode > code > span"):
@@ -83,6 +89,7 @@ def main() -> None:
     pages = {p: BeautifulSoup(p.read_text("utf-8"), "html.parser") for p in SITE.rglob("*.html")}
     for page in pages.values():
         describe(page)
+        unwrap_summaries(page)
         hang_lines(page)
         guide_breaks(page)
         for table in page.select("main table"):

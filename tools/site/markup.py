@@ -17,13 +17,13 @@ def raw_value(text: str) -> str:
     return f"``{text}``{{=html}}"
 
 
-def div(attributes: str, *blocks: str) -> str:
-    return "\n\n".join([f"::: {{{attributes}}}", *blocks, ":::"])
-
-
 def within(opening: str, closing: str, *blocks: str) -> str:
     """Markdown between two pieces of HTML."""
     return "\n\n".join([raw(opening), *blocks, raw(closing)])
+
+
+def div(name: str, *blocks: str, attributes: str = "") -> str:
+    return within(f'<div class="{name}" {attributes}>', "</div>", *blocks)
 
 
 def page_of(entry: Entry, anchor: str = "") -> str:

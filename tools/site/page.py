@@ -1,4 +1,4 @@
-"""A lesson as a page of the site, in Pandoc's Markdown.
+"""A lesson as a page of the site, in Markdown that both Pandoc and the book's MyST read.
 
 Search passes over whatever has `data-search="skip"`: questions, answers and drawing code.
 """
@@ -22,8 +22,8 @@ COLUMNS = re.compile(r"\S  +\S|^ *\[.*\]$")  # a line of a printed table or arra
 def fold(kind: str, summary: str, *blocks: str, group: str = "") -> str:
     """A block that opens. Of those in one `group`, only one is open at a time."""
     name = f' name="{group}"' if group else ""
-    start = f'<details class="{kind}"{name} {SKIP}><summary>{summary}</summary>'
-    return "\n\n".join([start, *blocks, "</details>"])
+    start = within(f'<details class="{kind}"{name} {SKIP}><summary>', "</summary>", summary)
+    return "\n\n".join([start, *blocks, raw("</details>")])
 
 
 def table_width(printed: str) -> int:
@@ -47,7 +47,7 @@ def source(code: Code) -> str:
 
 def cell(code: Code) -> str:
     shown = fold("drawing", "Drawing code", source(code)) if code.drawing else source(code)
-    return div(".cell-block", shown, *map(output, code.outputs))
+    return div("cell-block", shown, *map(output, code.outputs))
 
 
 def figure(part: Figure) -> str:
@@ -78,17 +78,17 @@ def question(part: Question) -> str:
         for choice in part.choices
     ]
     asked = f"[Question {part.number}]{{.eyebrow}} {part.text}"
-    return div(f'.question data-question="{part.key}" {SKIP}', asked, *choices)
+    return div("question", asked, *choices, attributes=f'data-question="{part.key}" {SKIP}')
 
 
 def exercise(part: Exercise) -> str:
     """The stub comes without its output: "Not attempted" is no news to someone who only reads."""
     return "\n\n".join(
         [
-            f"### Exercise {part.number}: {part.title} {{.exercise}}",
-            div(f".effort {SKIP}", part.effort),
+            f"### Exercise {part.number}: {part.title}",
+            div("effort", part.effort, attributes=SKIP),
             part.task,
-            div(".cell-block", source(part.stub)) if part.stub else "",
+            div("cell-block", source(part.stub)) if part.stub else "",
             fold("hint", "Hint", part.hint),
             fold("solution", "Solution", part.solution),
         ]
@@ -100,7 +100,7 @@ def block(part: Part, entry: Entry) -> str:
         case Prose():
             return part.text
         case Note():
-            return div('.note role="note"', f"[{part.title}]{{.eyebrow}}", part.text)
+            return div("note", f"[{part.title}]{{.eyebrow}}", part.text, attributes='role="note"')
         case Code():
             return cell(part)
         case Figure():
