@@ -20,11 +20,7 @@
     if (ink.getBoundingClientRect().left < box.left - 8) report("Maths overlaps", piece);
   }
   for (const formula of shown(".math.inline")) {
-    if (!(formula.lastChild instanceof Text)) continue;
-    const stop = new Range();
-    stop.selectNode(formula.lastChild);
-    const last = formula.querySelector(".katex-html > :last-child").getBoundingClientRect();
-    if (stop.getBoundingClientRect().left < last.right - 2) report("A stop on its own line", formula);
+    if (/^[.,;:?]/.test(formula.nextSibling?.data)) report("A stop could begin a line", formula);
   }
   for (const element of shown("main :is(img, video, table, .card, .course-map span)")) {
     const box = element.getBoundingClientRect();

@@ -283,7 +283,7 @@ def test_the_pdf_defines_forecasts_and_leaves_out_other_drawing_code():
     text = letters(text_on(*pages_of(post)))
     printed = [code for code in post.each(Code) if code.drawing and letters(code.source) in text]
     assert "defforecasts" in text
-    assert len(printed) < len(post.tagged("drawing"))
+    assert len(printed) < sum(code.drawing for code in post.each(Code))
 
 
 def test_the_pdf_is_of_a_sensible_size():

@@ -81,6 +81,6 @@ def test_the_measure_notices_what_is_cut_off(new_page, site):
     page = new_page("phone")
     page.goto(site + "posts/flight-sac.html")
     page.add_style_tag(content="pre { white-space: pre } .katex { font-size: 3em }")
-    page.add_style_tag(content=".math.inline { display: inline-block; text-indent: -2em }")
+    page.add_style_tag(content=".katex-html > * { text-indent: -2em }")
     found = {fault.split(":")[0] for fault in page.evaluate(MISFITS)}
     assert found >= {"Cut off", "Maths", "Maths overlaps"}

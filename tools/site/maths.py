@@ -59,10 +59,14 @@ def source(element: Tag) -> tuple[str, bool]:
 
 
 def keep_punctuation(formula: Tag) -> None:
-    """Take in the stop or comma that follows, which could otherwise begin the next line."""
+    """A line may break after any formula, so the stop or comma that follows is drawn inside it.
+
+    What KaTeX draws is hidden from screen readers and search, so they get a copy.
+    """
     after = formula.next_sibling
     if isinstance(after, NavigableString) and (marks := re.match(r"[.,;:?!)]+", after)):
-        formula.append(marks[0])
+        formula.select(".katex-html > *")[-1]["data-stop"] = marks[0]
+        formula.append(BeautifulSoup(f'<span class="unseen">{marks[0]}</span>', "html.parser"))
         after.replace_with(after[marks.end() :])
 
 
