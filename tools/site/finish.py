@@ -57,7 +57,7 @@ def guide_breaks(page: BeautifulSoup) -> None:
     for line in page.select("pre.sourceCode > code > span"):
         if re.search(rf"\S{{{SHORT_NAME},}}", line.get_text()):
             for piece in list(line.strings):
-                first, *rest = re.split(r"(?<=[(\[])", piece)
+                first, *rest = re.split(r"(?<=\()(?!\))", piece)
                 piece.replace_with(
                     first, *(n for part in rest for n in (page.new_tag("wbr"), part))
                 )
