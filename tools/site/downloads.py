@@ -50,12 +50,11 @@ def build_wheel(folder: Path) -> Path:
             copy(ROOT / name, Path(source, name))
         build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--quiet"]
         subprocess.run([*build, "--quiet", "-o", folder, source], check=True)
+    return built_wheel(folder)
+
+
+def built_wheel(folder: Path = FOLDER) -> Path:
     (wheel,) = folder.glob("*.whl")
-    return wheel
-
-
-def built_wheel() -> Path:
-    (wheel,) = FOLDER.glob("*.whl")
     return wheel
 
 

@@ -83,6 +83,13 @@ def fit_table(table: Tag, page: BeautifulSoup) -> None:
     table.wrap(page.new_tag("div", attrs={"class": "table"}))
 
 
+def fit_to_a_phone(page: BeautifulSoup) -> None:
+    hang_lines(page)
+    guide_breaks(page)
+    for table in page.select("main table"):
+        fit_table(table, page)
+
+
 def main() -> None:
     shutil.rmtree(SITE / "book", ignore_errors=True)
     shutil.rmtree(SITE / "site_libs", ignore_errors=True)  # the template loads none of Quarto's
@@ -90,10 +97,7 @@ def main() -> None:
     for page in pages.values():
         describe(page)
         unwrap_summaries(page)
-        hang_lines(page)
-        guide_breaks(page)
-        for table in page.select("main table"):
-            fit_table(table, page)
+        fit_to_a_phone(page)
     maths.typeset(pages.values())
     search.write_index(pages, SITE)
     for path, page in pages.items():

@@ -56,10 +56,7 @@ def finished(folder: Path) -> dict[Path, BeautifulSoup]:
         rank_captions(page)
         resolve(page, len(path.parent.parts))
         split_code(page)
-        finish.hang_lines(page)
-        finish.guide_breaks(page)
-        for table in page.select("main table"):
-            finish.fit_table(table, page)
+        finish.fit_to_a_phone(page)
         page.select("body")[0].insert(0, parsed(str(icons)))
     maths.typeset(pages.values())
     return pages
